@@ -1,0 +1,32 @@
+/**
+ * A failure that a user can act on. The first line of the message gives the cause; a second, where
+ * there is one, gives the next step.
+ */
+export class DureError extends Error {
+  override name = "DureError";
+}
+
+/** The request itself is wrong: a bad argument, option, key name or file. Nothing was done. */
+export class UsageError extends DureError {
+  override name = "UsageError";
+}
+
+/** No live session has that id or name. */
+export class NoSuchSessionError extends DureError {
+  override name = "NoSuchSessionError";
+}
+
+/** A wait ran out of time. The session is unharmed. */
+export class TimeoutError extends DureError {
+  override name = "TimeoutError";
+
+  /** @param screen The text on screen when time ran out. */
+  constructor(message: string, readonly screen: string) {
+    super(message);
+  }
+}
+
+/** The message of anything that was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

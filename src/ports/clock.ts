@@ -1,0 +1,45 @@
+/** Time, so that tests can move it by hand. */
+export interface Clock {
+  /** Milliseconds on a scale that never goes back. */
+  now(): number;
+  /** Milliseconds since 1970. For display only: it can jump. */
+  wallTime(): number;
+  /** Calls `action` after `ms`, unless the result is disposed first. */
+  after(ms: number, action: () => void): Disposable;
+}
+
+/** `setTimeout` fires at once when given more than this. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export const systemClock: Clock = {
+  now: () => performance.now(),
+  wallTime: () => Date.now(),
+  after(ms, action) {
+    let timer: ReturnType<typeof setTimeout>;
+    const arm = (left: number): void => {
+      timer = left > LONGEST_TIMER_MS
+        ? setTimeout(() => arm(left - LONGEST_TIMER_MS), LONGEST_TIMER_MS)
+        : setTimeout(action, left);
+    };
+    arm(ms);
+    return { [Symbol.dispose]: () => clearTimeout(timer) };
+  },
+};
+
+export function sleep(clock: Clock, ms: number): Promise<void> {
+  return new Promise((resolve) => clock.after(ms, resolve));
+}
+
+/** What {@link within} gives when time runs out. */
+export const LATE: unique symbol = Symbol("late");
+
+/** Waits for `work`, but no longer than `ms`. The work is not cancelled. */
+export async function within<T>(
+  clock: Clock,
+  ms: number,
+  work: Promise<T>,
+): Promise<T | typeof LATE> {
+  const late = Promise.withResolvers<typeof LATE>();
+  using _timer = clock.after(ms, () => late.resolve(LATE));
+  return await Promise.race([work, late.promise]);
+}

@@ -1,0 +1,56 @@
+import type { Size } from "../size.ts";
+import type { ByteStream } from "./stream.ts";
+
+export type Environment = Readonly<Record<string, string>>;
+
+/** What to start, and where. */
+export interface Launch {
+  /** The program and its arguments. A bare name is looked up on the app's `PATH`. No shell. */
+  readonly command: readonly string[];
+  /** The app's working directory. The default is this process's. */
+  readonly directory?: string;
+  /** The environment to start from. The default is this process's. */
+  readonly environment?: Environment;
+  /** Set on top of `environment`, with names compared as the platform compares them. */
+  readonly variables?: Environment;
+  readonly size: Size;
+  /** Whether a descendant that asks may leave the tree and outlive it. The default is no. */
+  readonly allowBreakaway?: boolean;
+  /** Makes the console ask where the cursor is and start there. The caller must answer. */
+  readonly inheritCursor?: boolean;
+}
+
+/** How an app ended. */
+export interface ExitStatus {
+  /** The unsigned 32-bit status; after a signal, 128 plus its number. */
+  readonly code: number;
+  /** The signal's name, on a platform that has them. */
+  readonly signal?: string;
+}
+
+/** The status of an app that dure ended. */
+export const FORCED_EXIT_CODE = 15;
+
+/** An app on a terminal of its own. The stream is that terminal's: VT out, keys in. */
+export interface Pseudoconsole extends ByteStream {
+  readonly pid: number;
+  /** Settles when the app itself has ended. Its output may still be on the way. */
+  readonly exited: Promise<ExitStatus>;
+  /** Throws if the platform refuses. */
+  resize(size: Size): void;
+  /**
+   * Ends what is left of the process tree, then the terminal. The caller must go on reading: the
+   * last output and then the end of the stream follow, and this may not resolve until they are read.
+   */
+  hangUp(): Promise<void>;
+  /**
+   * Ends the tree and frees everything, without a reader: a pending read gives null and pending
+   * writes reject. Safe to repeat, and needed after {@link hangUp} too.
+   */
+  close(): Promise<void>;
+}
+
+export interface PseudoconsoleBinding {
+  /** Starts the app, or throws an error that names the cause and leaves nothing behind. */
+  spawn(launch: Launch): Pseudoconsole;
+}

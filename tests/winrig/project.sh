@@ -1,0 +1,30 @@
+# Sourced by the scripts beside it: where the project and the rig are, and how to build the bundle.
+
+winrig=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")" && pwd)
+root=${winrig%/tests/winrig}
+rig=$(bash "$winrig/setup.sh")
+bundle=$root/dist/dure.js
+
+# Linux Deno's packages are the ones that Windows Deno reads: setup.sh links the two caches.
+linux_deno() {
+  DENO_DIR=$rig/deno DENO_NO_UPDATE_CHECK=1 DENO_TLS_CA_STORE=${DENO_TLS_CA_STORE:-system,mozilla} \
+    "$rig/bin/deno" "$@"
+}
+
+# Runs a Deno subcommand with @std mapped to its copy on npm, for machines that cannot reach JSR.
+mapped_deno() { linux_deno "$1" --import-map "$winrig/import_map.json" "${@:2}"; }
+
+windows_path() { echo "Z:${1//\//\\}"; }
+
+bundle_is_stale() {
+  [[ ! -e $bundle ||
+    -n $(find "$root"/{cli,ffi,src,deno.json} "$winrig/import_map.json" -newer "$bundle" -print -quit) ]]
+}
+
+build_bundle() {
+  bundle_is_stale || return 0
+  mkdir -p "$root/dist"
+  # Built aside and renamed, so that a session starting meanwhile never reads half a file.
+  (cd "$root" && mapped_deno bundle --quiet --minify --output "$bundle.$$.js" cli/main.ts) >&2 </dev/null
+  mv "$bundle.$$.js" "$bundle"
+}
