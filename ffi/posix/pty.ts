@@ -1,0 +1,66 @@
+import type { Size } from "../../src/size.ts";
+import {
+  check,
+  cString,
+  Descriptor,
+  libc,
+  O_CLOEXEC,
+  O_NOCTTY,
+  O_NONBLOCK,
+  O_RDWR,
+  PosixError,
+} from "./libc.ts";
+
+const TIOCGWINSZ = 0x5413n;
+const TIOCSWINSZ = 0x5414n;
+const IUTF8 = 0x4000;
+const TCSANOW = 0;
+
+/** The two ends of a pseudoterminal. */
+export class Pty implements Disposable {
+  /** Our end, which never blocks. */
+  readonly master: Descriptor;
+  /** Where the app finds its end, as a C string. */
+  readonly path: Uint8Array<ArrayBuffer> = new Uint8Array(64);
+  /** Held open so that an app which closes its own streams does not end the output early. */
+  #slave: Descriptor;
+
+  constructor(size: Size) {
+    const api = libc();
+    const flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
+    using undo = new DisposableStack();
+    this.master = undo.use(
+      new Descriptor("open /dev/ptmx", api.open(cString("/dev/ptmx"), flags | O_NONBLOCK)),
+    );
+    check("unlockpt", api.unlockpt(this.master.fd));
+    const failure = api.ptsname_r(this.master.fd, this.path, BigInt(this.path.length));
+    if (failure !== 0) throw new PosixError("ptsname_r", failure);
+    this.#slave = undo.use(new Descriptor("open /dev/pts", api.open(this.path, flags)));
+
+    // Without this, Backspace in a cooked line erases one byte of a character.
+    const termios = new Uint32Array(16);
+    check("tcgetattr", api.tcgetattr(this.#slave.fd, termios));
+    termios[0] |= IUTF8;
+    check("tcsetattr", api.tcsetattr(this.#slave.fd, TCSANOW, termios));
+
+    this.resize(size);
+    undo.move();
+  }
+
+  /** The size as the app's end reports it. */
+  get size(): Size {
+    const window = new Uint16Array(4);
+    check("TIOCGWINSZ", libc().ioctl(this.#slave.fd, TIOCGWINSZ, window));
+    return { columns: window[1], rows: window[0] };
+  }
+
+  resize({ columns, rows }: Size): void {
+    const window = new Uint16Array([rows, columns, 0, 0]);
+    check("TIOCSWINSZ", libc().ioctl(this.master.fd, TIOCSWINSZ, window));
+  }
+
+  [Symbol.dispose](): void {
+    this.#slave[Symbol.dispose]();
+    this.master[Symbol.dispose]();
+  }
+}
