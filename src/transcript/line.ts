@@ -15,6 +15,13 @@ export function canonical(value: unknown): string {
   return canonicalize(value) as string;
 }
 
+/** How many UTF-16 units two strings have in common at their start. */
+export function sharedPrefixLength(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
 /** The bytes of `record`, without a line feed. Members that are `undefined` are left out. */
 export function encodeLine(record: unknown, line: number): Uint8Array {
   checkValues(record, line);
@@ -46,11 +53,9 @@ export function decodeLine(bytes: Uint8Array, line: number): unknown {
   checkValues(value, line);
   const expected = canonical(value);
   if (text !== expected) {
-    let column = 0;
-    while (text[column] === expected[column]) column++;
     throw refuse(
       "a line must be canonical JSON, with keys sorted and unique, no spaces and shortest forms; " +
-        `this one departs at column ${column + 1}`,
+        `this one departs at column ${sharedPrefixLength(text, expected) + 1}`,
     );
   }
   return value;

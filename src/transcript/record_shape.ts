@@ -1,6 +1,7 @@
 /** What one record must look like, whatever comes before or after it. */
 import { isChord } from "../keys/chord.ts";
 import { isLanguageTag } from "./language_tag.ts";
+import { sharedPrefixLength } from "./line.ts";
 import {
   type CapabilityResult,
   CONSTRAINTS,
@@ -65,8 +66,7 @@ function ascending<T>(item: Shape, compare: (a: T, b: T) => number): Shape {
 
 /** `<` compares UTF-16 units, which puts U+10000 before U+FFFF. */
 function byCodePoint(a: string, b: string): number {
-  let index = 0;
-  while (index < a.length && a[index] === b[index]) index++;
+  const index = sharedPrefixLength(a, b);
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
 }
 

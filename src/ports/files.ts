@@ -1,0 +1,17 @@
+/** A user's files: scenarios, snapshots, transcripts and reports. Failures name the path. */
+export interface Files {
+  /**
+   * The file's bytes, or nothing if there is no such file. Reading stops one byte past `limit`, so
+   * the caller can refuse a huge file without having loaded it.
+   */
+  read(path: string, limit: number): Promise<Uint8Array | undefined>;
+  /**
+   * Writes the file, making its folder if need be. Whatever happens, the path holds either all of
+   * the old content or all of the new.
+   */
+  replace(path: string, content: Uint8Array | string): Promise<void>;
+  /** Follows links. Gives nothing if nothing is there. */
+  kindOf(path: string): Promise<"file" | "directory" | undefined>;
+  /** A link is never reported as a directory, so a walk cannot go round in a circle. */
+  list(directory: string): Promise<{ name: string; isDirectory: boolean }[]>;
+}

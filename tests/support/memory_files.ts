@@ -1,0 +1,44 @@
+import { basename, dirname, resolve } from "@std/path";
+
+/** Files in a map. A folder exists while it holds a file. */
+export class MemoryFiles {
+  #contents = new Map();
+  /** The path of each write, in order. */
+  written = [];
+
+  constructor(texts = {}) {
+    for (const [path, text] of Object.entries(texts)) this.replace(path, text);
+    this.written = [];
+  }
+
+  text(path) {
+    return new TextDecoder().decode(this.#contents.get(resolve(path)));
+  }
+
+  read(path, limit) {
+    return Promise.resolve(this.#contents.get(resolve(path))?.subarray(0, limit + 1));
+  }
+
+  replace(path, content) {
+    const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+    this.#contents.set(resolve(path), bytes);
+    this.written.push(path.replaceAll("\\", "/"));
+    return Promise.resolve();
+  }
+
+  async kindOf(path) {
+    if (this.#contents.has(resolve(path))) return "file";
+    return (await this.list(path)).length > 0 ? "directory" : undefined;
+  }
+
+  list(directory) {
+    const entries = new Map();
+    for (const file of this.#contents.keys()) {
+      for (let path = file; path !== dirname(path); path = dirname(path)) {
+        if (dirname(path) !== resolve(directory)) continue;
+        entries.set(path, { name: basename(path), isDirectory: path !== file });
+      }
+    }
+    return Promise.resolve([...entries.values()]);
+  }
+}
