@@ -1,0 +1,236 @@
+import { sameSize, type Size } from "../size.ts";
+import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
+import { type Grid, rowSpans, textOf } from "./grid.ts";
+import { CURSOR_VISIBLE } from "./mode_table.ts";
+import { Model } from "./model.ts";
+import type { Query } from "./query.ts";
+import { restoreOutput } from "./restore.ts";
+import { UnfinishedSequence } from "./unfinished_sequence.ts";
+import { concatBytes, Utf8Stream } from "./utf8_stream.ts";
+
+export interface ScreenOptions {
+  readonly size: Size;
+  /** How many rows of history to keep. */
+  readonly scrollback: number;
+  /** Called from within {@linkcode Screen.write} for each query in the output. */
+  readonly onQuery?: (query: Query) => void;
+}
+
+export interface RestoreOptions {
+  /** False gives the modes and the cursor on a blank screen. */
+  readonly content?: boolean;
+  /** An earlier value of {@linkcode Screen.scrolled}: history from before then is left out. */
+  readonly since?: number;
+}
+
+// The control functions that move the cursor.
+const MOVING_CONTROLS = "\b\t\n\v\f\r";
+const MOVING_ESCAPES = "8DEMc";
+const MOVING_SEQUENCES = "ABCDEFGHILMZ`adefru";
+
+/**
+ * What a terminal would show after an app's output, and the state that it would be in.
+ *
+ * @example
+ * ```ts
+ * using screen = new Screen({ size: { columns: 80, rows: 24 }, scrollback: 1000 });
+ * screen.write("one\r\n\x1b[1mtwo");
+ * screen.text(); // "one\ntwo"
+ * ```
+ */
+export class Screen implements Disposable {
+  #model: Model;
+  #size: Size;
+  #utf8 = new Utf8Stream();
+  #unfinished = new UnfinishedSequence();
+  #textListeners = new Set<(text: string) => void>();
+  #scrollListeners = new Set<() => void>();
+  #moveHooks: { dispose(): void }[] = [];
+
+  constructor({ size, scrollback, onQuery = () => {} }: ScreenOptions) {
+    this.#size = size;
+    this.#model = new Model(size, scrollback, onQuery);
+    this.#model.onScroll = () => {
+      for (const listener of this.#scrollListeners) listener();
+    };
+  }
+
+  get size(): Size {
+    return this.#size;
+  }
+
+  get cursor(): Cursor {
+    const { cursor: { column, row }, state } = this.#model;
+    return {
+      column: Math.min(column, this.#size.columns - 1),
+      row,
+      visible: state.isOn(CURSOR_VISIBLE),
+      shape: state.cursorStyle > 4 ? "bar" : state.cursorStyle > 2 ? "underline" : "block",
+    };
+  }
+
+  get modes(): Modes {
+    return this.#model.state.modes;
+  }
+
+  get title(): string {
+    return this.#model.state.titles.current;
+  }
+
+  /** How many rows have ever left the top of the main screen. */
+  get scrolled(): number {
+    return this.#model.scrolled;
+  }
+
+  /** Takes in output, which may be cut anywhere. It has had its full effect on return. */
+  write(output: Uint8Array | string): void {
+    const text = typeof output === "string" ? output : this.#utf8.decode(output);
+    this.#model.write(text);
+    if (this.#model.inSequence) this.#unfinished.extend(text);
+  }
+
+  /** Reflows the main screen, and keeps the cursor on the row where the console host has it. */
+  resize(size: Size): void {
+    if (sameSize(size, this.#size)) return;
+    const { main, alternate } = this.#model.state.saved;
+    this.#size = size;
+    this.#model.resize(size, { main: main?.mark, alternate: alternate?.mark });
+  }
+
+  /** The visible rows, without trailing spaces. */
+  lines(): string[] {
+    return mapRows(this.#grid, 0, this.#size.rows, trimmedText);
+  }
+
+  /** The rows joined by line feeds, without trailing blank ones. */
+  text({ history = false }: { history?: boolean } = {}): string {
+    const lines = history ? this.#history(trimmedText).concat(this.lines()) : this.lines();
+    return lines.slice(0, lines.findLastIndex((line) => line !== "") + 1).join("\n");
+  }
+
+  frame({ history = false }: { history?: boolean } = {}): Frame {
+    const { size, cursor, modes, title } = this;
+    const frame = { size, cursor, modes, title, rows: mapRows(this.#grid, 0, size.rows, cellsOf) };
+    return history ? { ...frame, history: this.#history(cellsOf) } : frame;
+  }
+
+  /**
+   * One row: 0 is the top of the screen, and -1 the newest row of the main screen's history.
+   * `wrapped` says that it continues the row above. The text keeps its trailing spaces when the
+   * next row continues it, so that the two can be joined.
+   */
+  row(index: number): { text: string; wrapped: boolean } | undefined {
+    const grid = index < 0 ? this.#model.grid("main") : this.#grid;
+    if (index < -grid.history || index >= grid.rows) return undefined;
+    const text = grid.wrapped(index + 1) ? textOf(rowSpans(grid, index)) : trimmedText(grid, index);
+    return { text, wrapped: grid.wrapped(index) };
+  }
+
+  /**
+   * Reports printed characters, never the inside of a sequence. Each control function that moves
+   * the cursor is reported as a line feed.
+   */
+  onText(listener: (text: string) => void): Disposable {
+    if (this.#textListeners.size === 0) this.#startReportingText();
+    return subscribe(this.#textListeners, listener, () => {
+      this.#model.onPrint = undefined;
+      for (const hook of this.#moveHooks.splice(0)) hook.dispose();
+    });
+  }
+
+  /** Calls the listener just before a row leaves the top of either screen or its scroll region. */
+  onScroll(listener: () => void): Disposable {
+    return subscribe(this.#scrollListeners, listener);
+  }
+
+  /**
+   * The bytes that make a terminal like this one, such that the app's next byte has the same
+   * effect on both. The terminal must have this size, a blank screen, the cursor at home and
+   * default modes. They erase no scrollback, and hold no query, bell or clipboard write.
+   */
+  restore({ content = true, since = -Infinity }: RestoreOptions = {}): Uint8Array {
+    const { history } = this.#model.grid("main");
+    const wanted = Math.min(history, Math.max(this.scrolled - since, 0));
+    const output = restoreOutput(this.#model, content ? wanted : undefined) +
+      (this.#model.inSequence ? this.#unfinished.text : "");
+    return concatBytes(new TextEncoder().encode(output), this.#utf8.unfinished.slice());
+  }
+
+  [Symbol.dispose](): void {
+    this.#model[Symbol.dispose]();
+  }
+
+  get #grid(): Grid {
+    return this.#model.grid(this.#model.state.screen);
+  }
+
+  #history<T>(read: (grid: Grid, row: number) => T): T[] {
+    const grid = this.#model.grid("main");
+    return mapRows(grid, -grid.history, grid.history, read);
+  }
+
+  #startReportingText(): void {
+    const model = this.#model;
+    const report = (text: string) => {
+      for (const listener of this.#textListeners) listener(text);
+    };
+    const moved = () => (report("\n"), false);
+    model.onPrint = (codes) => report(fromCodePoints(codes));
+    this.#moveHooks = [
+      ...[...MOVING_CONTROLS].map((character) => model.hookControl(character, moved)),
+      ...[...MOVING_ESCAPES].map((name) => model.hookEsc(name, moved)),
+      ...[...MOVING_SEQUENCES].map((name) => model.hookCsi(name, moved)),
+    ];
+  }
+}
+
+function subscribe<A extends unknown[]>(
+  listeners: Set<(...args: A) => void>,
+  listener: (...args: A) => void,
+  onEmpty?: () => void,
+): Disposable {
+  // Wrapped, so that one function can be subscribed twice and each subscription ends alone.
+  const entry = (...args: A) => listener(...args);
+  listeners.add(entry);
+  return {
+    [Symbol.dispose]() {
+      if (listeners.delete(entry) && listeners.size === 0) onEmpty?.();
+    },
+  };
+}
+
+function mapRows<T>(
+  grid: Grid,
+  first: number,
+  length: number,
+  read: (grid: Grid, row: number) => T,
+) {
+  return Array.from({ length }, (_, i) => read(grid, first + i));
+}
+
+function trimmedText(grid: Grid, row: number): string {
+  const text = textOf(grid.spans(row, grid.end(row)));
+  let end = text.length;
+  while (text[end - 1] === " ") end--;
+  return text.slice(0, end);
+}
+
+function cellsOf(grid: Grid, row: number): Cell[] {
+  return grid.spans(row, grid.end(row)).flatMap((
+    { text, columns, cluster, pen: { style } },
+  ): Cell[] =>
+    cluster
+      ? [{ text, width: columns === 2 ? 2 : 1, ...style }]
+      : Array.from(text, (text) => ({ text, width: 1, ...style }))
+  );
+}
+
+function fromCodePoints(codes: Uint32Array): string {
+  // In pieces, because each code becomes an argument on the stack.
+  const PIECE = 4096;
+  let text = "";
+  for (let at = 0; at < codes.length; at += PIECE) {
+    text += Reflect.apply(String.fromCodePoint, undefined, codes.subarray(at, at + PIECE));
+  }
+  return text;
+}
