@@ -1,4 +1,4 @@
-import { ALT, type Chord, CONTROL, keystrokeOf, SHIFT } from "./chord.ts";
+import { ALT, type Chord, CONTROL, type Keystroke, keystrokeOf, SHIFT } from "./chord.ts";
 
 /** Keys sent as `CSI 1 ; modifiers letter`, or in a shorter form when unmodified. */
 export const LETTER_KEYS: Readonly<Record<string, string | undefined>> = {
@@ -43,18 +43,10 @@ export const CONTROL_KEYS: Readonly<Record<string, string | undefined>> = {
  * undefined where it gives none.
  */
 export function encodeFixed(chord: Chord): string | undefined {
-  const { key, character, modifiers } = keystrokeOf(chord);
-
-  const letter = LETTER_KEYS[key];
-  if (letter !== undefined) {
-    if (modifiers !== 0) return `\x1b[1;${modifiers + 1}${letter}`;
-    return key.startsWith("F") ? `\x1bO${letter}` : `\x1b[${letter}`;
-  }
-
-  const number = TILDE_KEYS[key];
-  if (number !== undefined) {
-    return modifiers === 0 ? `\x1b[${number}~` : `\x1b[${number};${modifiers + 1}~`;
-  }
+  const stroke = keystrokeOf(chord);
+  const { key, character, modifiers } = stroke;
+  const functionKey = encodeFunctionKey(stroke);
+  if (functionKey !== undefined) return functionKey;
 
   if (modifiers === ALT) return `\x1b${CONTROL_KEYS[key] ?? character}`;
   if (modifiers === 0) return CONTROL_KEYS[key];
@@ -63,4 +55,16 @@ export function encodeFixed(chord: Chord): string | undefined {
     return (modifiers & ALT ? "\x1b" : "") + String.fromCharCode(key.charCodeAt(0) - 0x60);
   }
   return undefined;
+}
+
+/** The sequence of a cursor, editing or F key, which can carry every modifier. */
+export function encodeFunctionKey({ key, modifiers }: Keystroke): string | undefined {
+  const letter = LETTER_KEYS[key];
+  if (letter !== undefined) {
+    if (modifiers !== 0) return `\x1b[1;${modifiers + 1}${letter}`;
+    return key.startsWith("F") ? `\x1bO${letter}` : `\x1b[${letter}`;
+  }
+  const number = TILDE_KEYS[key];
+  if (number === undefined) return undefined;
+  return modifiers === 0 ? `\x1b[${number}~` : `\x1b[${number};${modifiers + 1}~`;
 }

@@ -1,0 +1,136 @@
+import { UsageError } from "../errors.ts";
+import {
+  ALT,
+  type Chord,
+  CONTROL,
+  formatKey,
+  type Keystroke,
+  keystrokeOf,
+  META,
+  parseKey,
+  SHIFT,
+} from "./chord.ts";
+import { kittyCodeOf, RELEASE } from "./extended_encoding.ts";
+import { CONTROL_KEYS } from "./fixed_encoding.ts";
+import { decodeKeyRecord, keyDownOf, type KeyRecord } from "./key_record.ts";
+import { encodeLegacy } from "./legacy_encoding.ts";
+import { pressOf } from "./us_layout.ts";
+
+/** Caps Lock and Num Lock in a kitty modifier field. */
+const LOCKS = 64 | 128;
+
+/** After `CSI`: `code:shifted:base ; modifiers:event ; rest` and the final character. */
+const KEY_FIELDS = /^(\d*)(?::(\d*))?(?::(\d*))?(?:;(\d*)(?::(\d*))?)?(?:;([\d:]*))?([u~A-S])$/;
+
+/**
+ * Reads the key that detaches a client.
+ *
+ * @throws {UsageError} If it is no key, or one that apps need or some terminals cannot report.
+ */
+export function parseDetachKey(text: string): Chord {
+  const chord = parseKey(text);
+  const objection = objectionTo(keystrokeOf(chord));
+  if (objection === undefined) return chord;
+  throw new UsageError(
+    `${formatKey(chord)} cannot be the detach key: ${objection}\n` +
+      "Choose a key that your apps do not use, such as Control+], Control+\\ or F12",
+  );
+}
+
+function objectionTo(stroke: Keystroke): string | undefined {
+  const { key, character, modifiers } = stroke;
+  if (modifiers & META) return "most terminals do not report Meta";
+  if (!(modifiers & (CONTROL | ALT)) && !/^F\d/.test(key)) return "it is needed for typing";
+
+  const bytes = encodeLegacy(stroke);
+  if (bytes === "\x03") return "it is how an app is interrupted";
+  if (key === "F3" && modifiers !== 0) return "it looks like a cursor position report";
+  if (bytes.length === 2 && "[]OP_^X".includes(bytes[1])) return "it looks like a longer sequence";
+  if (bytes.length > 2 && character === undefined && CONTROL_KEYS[key] === undefined) return;
+
+  const last = bytes[bytes.length - 1];
+  const losesControl = modifiers & CONTROL && last >= " ";
+  const losesShift = modifiers & SHIFT &&
+    bytes === encodeLegacy({ ...stroke, modifiers: modifiers & ~SHIFT });
+  if (losesControl || losesShift || "\b\t\n\r\x1b".includes(last)) {
+    return "many terminals send the same for another key";
+  }
+}
+
+/** A key event that concerns the detach key. */
+interface KeyEvent {
+  readonly down: boolean;
+  /** Whether it is that key with exactly its modifiers. */
+  readonly matches: boolean;
+  /** The same for a key's press and its release, whatever else is held by then. */
+  readonly id: string;
+}
+
+/** Recognises one key in each encoding that an app can switch the user's terminal to. */
+export class DetachKey {
+  /** The key in the legacy encoding. */
+  readonly legacy: string;
+  #stroke: Keystroke;
+  #record: ReturnType<typeof keyDownOf>;
+  #pressed: string | undefined;
+
+  constructor(chord: Chord) {
+    this.#stroke = keystrokeOf(chord);
+    this.#record = keyDownOf(this.#stroke);
+    this.legacy = encodeLegacy(this.#stroke);
+  }
+
+  /** What one whole input sequence does to the key, if anything. */
+  read(sequence: string): "press" | "release" | undefined {
+    if (sequence === this.legacy) return "press";
+    const record = decodeKeyRecord(sequence);
+    const event = record ? this.#fromRecord(record) : this.#fromFields(sequence);
+    if (event === undefined) return undefined;
+    if (event.down) {
+      if (!event.matches) return undefined;
+      this.#pressed = event.id;
+      return "press";
+    }
+    if (event.id !== this.#pressed) return undefined;
+    this.#pressed = undefined;
+    return "release";
+  }
+
+  #fromRecord({ virtualKey, unit, down, modifiers }: KeyRecord): KeyEvent {
+    const wanted = this.#record;
+    const byPlace = virtualKey === wanted.virtualKey && modifiers === wanted.modifiers &&
+      // AltGr is reported as Control+Alt, and differs only in that it prints something.
+      (unit < 0x20 || unit === wanted.unit);
+    // Other layouts put punctuation on other keys, with or without Shift.
+    const loose = /^\W|_/.test(this.#stroke.key) ? SHIFT : 0;
+    const byCharacter = unit !== 0 && unit === wanted.unit &&
+      (modifiers | loose) === (wanted.modifiers | loose);
+    return { down, matches: byPlace || byCharacter, id: `record ${virtualKey}` };
+  }
+
+  /** Reads the kitty protocol and both forms of modifyOtherKeys. */
+  #fromFields(sequence: string): KeyEvent | undefined {
+    const fields = sequence.startsWith("\x1b[") ? KEY_FIELDS.exec(sequence.slice(2)) : null;
+    if (!fields) return undefined;
+    const [, first, shifted, base, held, event, last, ending] = fields;
+    const [code, final] = first === "27" && ending === "~" ? [last, "u"] : [first || "1", ending];
+    const modifiers = (Number(held || 1) - 1) & ~LOCKS;
+
+    const wanted = kittyCodeOf(this.#stroke);
+    const press = pressOf(this.#stroke);
+    // The base key stands in where the layout has no Latin letters.
+    const place = Number(code) > 0x7f && base ? base : code;
+    const byPlace = Number(place) === wanted.code &&
+      modifiers === (press ?? this.#stroke).modifiers;
+    const byCharacter = press !== undefined &&
+      Number(shifted || code) === press.printed.charCodeAt(0) &&
+      (modifiers | SHIFT) === (press.modifiers | SHIFT) &&
+      // The kitty protocol names the unshifted key, so with Shift it stands for another character.
+      (!(modifiers & SHIFT) || Boolean(shifted) || ending === "~" || press.printed !== press.plain);
+    return {
+      down: Number(event) !== RELEASE,
+      matches: final === wanted.final && (byPlace || byCharacter),
+      id: `${code}${final}`,
+    };
+  }
+}

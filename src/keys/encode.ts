@@ -1,0 +1,56 @@
+import type { Modes } from "../screen/frame.ts";
+import { type Chord, keystrokeOf, META } from "./chord.ts";
+import { encodeKitty, encodeOtherKey } from "./extended_encoding.ts";
+import { encodeFunctionKey } from "./fixed_encoding.ts";
+import { encodeKeyRecords } from "./key_record.ts";
+import { encodeLegacy } from "./legacy_encoding.ts";
+
+export const PASTE_START = "\x1b[200~";
+export const PASTE_END = "\x1b[201~";
+
+/** What a terminal with a US keyboard sends for a key, given the modes that are set. */
+export function encodeKey(chord: Chord, modes: Modes): string {
+  const stroke = keystrokeOf(chord);
+  // A console host turns key records into legacy sequences only, and lets these two through.
+  const asked = modes.kittyFlags !== 0
+    ? encodeKitty(stroke, modes.kittyFlags)
+    : encodeOtherKey(stroke, modes.modifyOtherKeys);
+  if (asked !== undefined) return asked;
+
+  // The host knows how the app reads its input, and modes that it never passed on to us.
+  const records = modes.win32Input ? encodeKeyRecords(stroke) : undefined;
+  if (records !== undefined) return records;
+
+  // Dropping Meta would type a letter in place of a shortcut.
+  if (stroke.modifiers & META) return encodeFunctionKey(stroke) ?? encodeKitty(stroke, 1)!;
+  return encodeLegacy(stroke, modes.applicationCursorKeys);
+}
+
+/** Typed text. Each line end becomes the CR that Enter sends. */
+export function encodeText(text: string, modes: Modes): string {
+  return completeEscape(withReturns(text), modes);
+}
+
+/** Pasted text: between markers if the app asked for them, and otherwise as if typed. */
+export function encodePaste(text: string, modes: Modes): string {
+  if (!modes.bracketedPaste) return encodeText(text, modes);
+  // A marker has many spellings, key records among them, but each needs one of these two.
+  const inert = withReturns(text).replaceAll("\x1b", "␛").replaceAll("\x9b", "␛[");
+  return PASTE_START + inert + PASTE_END;
+}
+
+/**
+ * Makes an ESC at the end of `input` arrive as the Escape key. A console host that has seen one key
+ * record takes it for the start of a sequence instead, and waits for the rest for ever.
+ */
+export function completeEscape(input: string, modes: Modes): string {
+  if (!modes.win32Input) return input;
+  let end = input.length;
+  while (input[end - 1] === "\x1b") end--;
+  if (end === input.length) return input;
+  return input.slice(0, end) + encodeKey(["Escape"], modes).repeat(input.length - end);
+}
+
+function withReturns(text: string): string {
+  return text.replace(/\r?\n/g, "\r");
+}
