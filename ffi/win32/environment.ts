@@ -1,0 +1,49 @@
+// The environment through kernel32: Deno's own needs a permission, and hides the "=C:" entries
+// that hold each drive's current directory.
+
+import type { Environment } from "../../src/ports/pseudoconsole.ts";
+import { UsageError } from "../../src/errors.ts";
+import { kernel32 } from "./api.ts";
+import { Win32Error } from "./error.ts";
+import { wide, wideAt } from "./memory.ts";
+
+export function currentEnvironment(): Environment {
+  const api = kernel32();
+  const block = api.GetEnvironmentStringsW();
+  if (block === 0n) throw new Win32Error("GetEnvironmentStringsW");
+  const entries: [string, string][] = [];
+  for (let at = block, entry; (entry = wideAt(at)) !== ""; at += BigInt(2 * entry.length + 2)) {
+    const equals = entry.indexOf("=", 1);
+    if (equals > 0) entries.push([entry.slice(0, equals), entry.slice(equals + 1)]);
+  }
+  api.FreeEnvironmentStringsW(block);
+  return Object.fromEntries(entries);
+}
+
+/** Names ignore case. Of two spellings the later wins, as in {@link environmentBlock}. */
+export function variable(environment: Environment, name: string): string | undefined {
+  const wanted = name.toUpperCase();
+  return Object.entries(environment).findLast(([key]) => key.toUpperCase() === wanted)?.[1];
+}
+
+/** `base` with `overrides` on top, however each spells a name. */
+export function overlay(base: Environment, overrides: Environment): Environment {
+  const replaced = new Set(Object.keys(overrides).map((name) => name.toUpperCase()));
+  const kept = Object.entries(base).filter(([name]) => !replaced.has(name.toUpperCase()));
+  return { ...Object.fromEntries(kept), ...overrides };
+}
+
+/** The form that `CreateProcessW` takes: sorted, each name once, and two NULs at the end. */
+export function environmentBlock(environment: Environment): Uint16Array<ArrayBuffer> {
+  const entries = new Map<string, string>();
+  for (const [name, value] of Object.entries(environment)) {
+    if (name === "" || name.includes("=", 1) || `${name}${value}`.includes("\0")) {
+      throw new UsageError(
+        `Cannot set the environment variable ${JSON.stringify(name)}\n` +
+          'A name needs at least one character and no "="; neither it nor its value may hold NUL',
+      );
+    }
+    entries.set(name.toUpperCase(), `${name}=${value}`);
+  }
+  return wide([...entries.keys()].sort().map((key) => entries.get(key)).join("\0") + "\0");
+}

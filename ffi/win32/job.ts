@@ -1,0 +1,43 @@
+import { kernel32 } from "./api.ts";
+import { check } from "./error.ts";
+import { CURRENT_PROCESS, Handle } from "./handle.ts";
+import { Struct } from "./memory.ts";
+
+export const JOB_OBJECT_LIMIT_BREAKAWAY_OK = 0x800;
+export const JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000;
+const EXTENDED_LIMITS = { kind: 9, size: 144, flags: 16 };
+
+/** A job whose members die with its handle, and so with this process. Nobody inherits it. */
+export function createLifetimeJob(allowBreakaway: boolean): Handle {
+  const api = kernel32();
+  using unlessReady = new DisposableStack();
+  const job = unlessReady.use(new Handle("CreateJobObjectW", api.CreateJobObjectW(null, null)));
+  const limits = new Struct(EXTENDED_LIMITS.size).setU32(
+    EXTENDED_LIMITS.flags,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | (allowBreakaway ? JOB_OBJECT_LIMIT_BREAKAWAY_OK : 0),
+  );
+  check(
+    "SetInformationJobObject",
+    api.SetInformationJobObject(
+      job.value,
+      EXTENDED_LIMITS.kind,
+      limits.bytes,
+      EXTENDED_LIMITS.size,
+    ),
+  );
+  unlessReady.move();
+  return job;
+}
+
+/** The limit flags of the innermost job around this process. Windows shows no outer one. */
+export function ownJobLimits(): number | "no job" | "unknown" {
+  const api = kernel32();
+  const inJob = new Struct(4);
+  if (!api.IsProcessInJob(CURRENT_PROCESS, 0n, inJob.bytes)) return "unknown";
+  if (inJob.u32() === 0) return "no job";
+  const { kind, size, flags } = EXTENDED_LIMITS;
+  const limits = new Struct(size);
+  return api.QueryInformationJobObject(0n, kind, limits.bytes, size, null)
+    ? limits.u32(flags)
+    : "unknown";
+}

@@ -1,0 +1,61 @@
+// From a launch as users state it to the process that Windows is asked for, and back from
+// Windows' refusals to what users can do about them.
+
+import { DureError, UsageError } from "../../src/errors.ts";
+import type { Program } from "../../src/ports/processes.ts";
+import type { Environment, Launch } from "../../src/ports/pseudoconsole.ts";
+import { batchCommandLine, isBatchFile, programCommandLine } from "./command_line.ts";
+import type { ProcessOptions } from "./create_process.ts";
+import { currentEnvironment, overlay, variable } from "./environment.ts";
+import {
+  describe,
+  ERROR_BAD_EXE_FORMAT,
+  ERROR_CANT_ACCESS_FILE,
+  ERROR_DIRECTORY,
+  ERROR_ELEVATION_REQUIRED,
+  Win32Error,
+} from "./error.ts";
+import { findProgram, notAProgram } from "./find_program.ts";
+import { absolutePath, kindOf, systemDirectory } from "./paths.ts";
+import { displayPath } from "../../src/display_path.ts";
+
+export function locate(name: string, directory: string, environment: Environment): Program {
+  const { image, rule } = findProgram(name, {
+    directory,
+    path: variable(environment, "PATH"),
+    pathExt: variable(environment, "PATHEXT"),
+    isFile: (path) => kindOf(path) === "file",
+  });
+  return { image: absolutePath(image), rule };
+}
+
+export function planLaunch(launch: Launch): ProcessOptions {
+  const [name, ...args] = launch.command;
+  if (!name || name.includes("\0")) throw new UsageError("The command names no program");
+  // Many programs, cmd.exe among them, cannot work in a directory spelled with \\?\.
+  const directory = displayPath(absolutePath(launch.directory ?? "."));
+  if (kindOf(directory) !== "directory") {
+    throw new DureError(`Cannot run "${name}": there is no directory ${directory}`);
+  }
+  const environment = overlay(launch.environment ?? currentEnvironment(), launch.variables ?? {});
+  const { image } = locate(name, directory, environment);
+  if (!isBatchFile(image)) {
+    return { image, commandLine: programCommandLine(image, args), directory, environment };
+  }
+  const cmd = `${systemDirectory()}\\cmd.exe`;
+  return { image: cmd, commandLine: batchCommandLine(cmd, image, args), directory, environment };
+}
+
+const ADVICE: Readonly<Record<number, string>> = {
+  [ERROR_ELEVATION_REQUIRED]: "Open an elevated terminal and repeat the command",
+  [ERROR_CANT_ACCESS_FILE]:
+    "A Microsoft Store alias may not start over SSH: install the program itself, or give its path",
+  [ERROR_DIRECTORY]: "Start it from a directory whose path is shorter than 259 characters",
+};
+
+export function explainLaunchFailure(image: string, cause: unknown): unknown {
+  if (!(cause instanceof Win32Error)) return cause;
+  if (cause.code === ERROR_BAD_EXE_FORMAT) return notAProgram(image, cause);
+  const advice = cause.code in ADVICE ? `\n${ADVICE[cause.code]}` : "";
+  return new DureError(`Cannot run ${image}: ${describe(cause.code)}${advice}`, { cause });
+}

@@ -1,0 +1,75 @@
+import { kernel32, shell32 } from "./api.ts";
+import { checkHresult, Win32Error } from "./error.ts";
+import { open } from "./handle.ts";
+import { fromUnits, fromWide, wide } from "./memory.ts";
+
+const MAX_PATH = 260;
+const INVALID_FILE_ATTRIBUTES = 0xffff_ffff;
+const FILE_ATTRIBUTE_DIRECTORY = 0x10;
+/** Lets a directory be opened. */
+const FILE_FLAG_BACKUP_SEMANTICS = 0x200_0000;
+const CSIDL_LOCAL_APPDATA = 0x1c;
+
+/** Calls a function that fills a buffer with a path, or returns the size that it needs. */
+function fetchPath(call: string, fill: (units: Uint16Array<ArrayBuffer>) => number): string {
+  for (let capacity = MAX_PATH;;) {
+    const units = new Uint16Array(capacity);
+    const length = fill(units);
+    if (length === 0) throw new Win32Error(call);
+    if (length < capacity) return fromUnits(units.subarray(0, length));
+    capacity = length + 1;
+  }
+}
+
+export function absolutePath(path: string): string {
+  const name = wide(path);
+  return fetchPath(
+    `Resolving ${path}`,
+    (units) => kernel32().GetFullPathNameW(name, units.length, units, null),
+  );
+}
+
+/** One spelling for each directory: links followed, letter case as on disk. */
+export function canonicalPath(path: string): string {
+  using directory = open(path, { access: 0, flags: FILE_FLAG_BACKUP_SEMANTICS });
+  try {
+    return fetchPath(
+      "GetFinalPathNameByHandleW",
+      (units) => kernel32().GetFinalPathNameByHandleW(directory.value, units, units.length, 0),
+    );
+  } catch {
+    // Some RAM disks and virtual drives cannot answer. Their paths are still usable.
+    return extendedPath(path);
+  }
+}
+
+/** The absolute `\\?\` form, which may be longer than 260 characters. */
+export function extendedPath(path: string): string {
+  const absolute = absolutePath(path);
+  if (/^\\\\[?.]\\/.test(absolute)) return absolute;
+  return absolute.startsWith("\\\\") ? `\\\\?\\UNC${absolute.slice(1)}` : `\\\\?\\${absolute}`;
+}
+
+/** Reads attributes only: opening a Store alias, as `stat` does, can fail where running it works. */
+export function kindOf(path: string): "file" | "directory" | undefined {
+  const attributes = kernel32().GetFileAttributesW(wide(path));
+  if (attributes === INVALID_FILE_ATTRIBUTES) return undefined;
+  return attributes & FILE_ATTRIBUTE_DIRECTORY ? "directory" : "file";
+}
+
+export function systemDirectory(): string {
+  return fetchPath(
+    "GetSystemDirectoryW",
+    (units) => kernel32().GetSystemDirectoryW(units, units.length),
+  );
+}
+
+/** The known folder, which unlike `%LOCALAPPDATA%` is the same from every shell. */
+export function localAppData(): string {
+  const units = new Uint16Array(MAX_PATH);
+  checkHresult(
+    "Finding the local application data folder",
+    shell32().SHGetFolderPathW(0n, CSIDL_LOCAL_APPDATA, 0n, 0, units),
+  );
+  return fromWide(units);
+}

@@ -1,0 +1,85 @@
+// Who this process is, and the descriptors that keep everyone else out of what it creates.
+
+import { advapi32, kernel32 } from "./api.ts";
+import { check } from "./error.ts";
+import { CURRENT_PROCESS, Handle } from "./handle.ts";
+import { Struct, wide, wideAt } from "./memory.ts";
+
+const TOKEN_QUERY = 8;
+const TOKEN_USER = 1;
+const TOKEN_ELEVATION = 20;
+/** A TOKEN_USER followed by the longest SID. */
+const TOKEN_INFORMATION_BYTES = 16 + 68;
+const SDDL_REVISION_1 = 1;
+const SECURITY_ATTRIBUTES = { size: 24, descriptor: 8 };
+
+function tokenInformation(kind: number, size: number): Struct {
+  const api = advapi32();
+  const out = new Struct(8);
+  check("OpenProcessToken", api.OpenProcessToken(CURRENT_PROCESS, TOKEN_QUERY, out.bytes));
+  using token = new Handle("OpenProcessToken", out.u64());
+  const information = new Struct(size);
+  check(
+    "GetTokenInformation",
+    api.GetTokenInformation(token.value, kind, information.bytes, size, out.bytes),
+  );
+  return information;
+}
+
+/** Asks the token itself: over SSH, an administrator's elevation *type* reads as the default. */
+export function isElevated(): boolean {
+  return tokenInformation(TOKEN_ELEVATION, 4).u32() !== 0;
+}
+
+export function userSid(): string {
+  const user = tokenInformation(TOKEN_USER, TOKEN_INFORMATION_BYTES);
+  // The SID lies inside `user`, which stays alive because it receives the result.
+  check("ConvertSidToStringSidW", advapi32().ConvertSidToStringSidW(user.u64(), user.bytes));
+  const sid = wideAt(user.u64());
+  kernel32().LocalFree(user.u64());
+  return sid;
+}
+
+/**
+ * Names the user, not the logon, since SSH and the desktop are different logons. An elevated pipe
+ * also gets a high label: without one it would hand an administrator's shell to any of the user's
+ * unelevated programs.
+ */
+export function pipeSddl(sid: string, elevated: boolean): string {
+  return `O:${sid}D:P(A;;GA;;;${sid})${elevated ? "S:(ML;;NRNW;;;HI)" : ""}`;
+}
+
+const attributesBySddl = new Map<string, Uint8Array<ArrayBuffer>>();
+
+/** SECURITY_ATTRIBUTES, not inheritable. There are few, so they last as long as the process. */
+function attributesFor(sddl: string): Uint8Array<ArrayBuffer> {
+  let attributes = attributesBySddl.get(sddl);
+  if (attributes) return attributes;
+  const descriptor = new Struct(8);
+  check(
+    "ConvertStringSecurityDescriptorToSecurityDescriptorW",
+    advapi32().ConvertStringSecurityDescriptorToSecurityDescriptorW(
+      wide(sddl),
+      SDDL_REVISION_1,
+      descriptor.bytes,
+      null,
+    ),
+  );
+  attributes = new Struct(SECURITY_ATTRIBUTES.size)
+    .setU32(0, SECURITY_ATTRIBUTES.size)
+    .setU64(SECURITY_ATTRIBUTES.descriptor, descriptor.u64())
+    .bytes;
+  attributesBySddl.set(sddl, attributes);
+  return attributes;
+}
+
+let forPipes: Uint8Array<ArrayBuffer> | undefined;
+
+export function privatePipeAttributes(): Uint8Array<ArrayBuffer> {
+  return forPipes ??= attributesFor(pipeSddl(userSid(), isElevated()));
+}
+
+/** For the store: the user and the system, passed down to every file in it. */
+export function privateDirectoryAttributes(): Uint8Array<ArrayBuffer> {
+  return attributesFor(`D:P(A;OICI;FA;;;${userSid()})(A;OICI;FA;;;SY)`);
+}
