@@ -1,3 +1,4 @@
+import type { GeometryProbe } from "../../src/adapter/geometry.ts";
 import type { Size } from "../../src/size.ts";
 import {
   check,
@@ -64,3 +65,12 @@ export class Pty implements Disposable {
     this.master[Symbol.dispose]();
   }
 }
+
+/** The kernel keeps one size for both ends, so a child could learn no more than this does. */
+export const ptyProbe: GeometryProbe = {
+  measure: (size) =>
+    Promise.try(() => {
+      using pty = new Pty(size);
+      return pty.size;
+    }),
+};

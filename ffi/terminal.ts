@@ -1,0 +1,83 @@
+/** The adapter, wired to this platform. */
+import { ChildProbe } from "../src/adapter/child_probe.ts";
+import { cooperationPorts } from "../src/adapter/cooperation.ts";
+import { DEFAULT_ROOT_ID } from "../src/adapter/defaults.ts";
+import type { GeometryProbe } from "../src/adapter/geometry.ts";
+import type { AdapterOptions } from "../src/adapter/options.ts";
+import { TerminalAdapter } from "../src/adapter/terminal_adapter.ts";
+import type { PseudoconsoleBinding } from "../src/ports/pseudoconsole.ts";
+import { ownCommand } from "./own_command.ts";
+import { PosixPtyBinding } from "./posix/pseudoconsole.ts";
+import { ptyProbe } from "./posix/pty.ts";
+import { ConptyBinding } from "./win32/pseudoconsole.ts";
+
+export interface PlatformOptions
+  extends Omit<AdapterOptions, "binding" | "geometry" | "hasTerminal"> {
+  /**
+   * Opts in to the cooperation ports, unless `constraints` is given. A path stands for the root of
+   * `runConfig()`; an object gives a path for each `root_id`.
+   */
+  readonly root?: string | Readonly<Record<string, string>>;
+  /** Where the app starts, if not in its root. */
+  readonly directory?: string;
+  /**
+   * Whether each new size is proven, which on Windows costs a process start. The default is to prove
+   * it for a recorded run, whose transcript claims that the size was applied.
+   */
+  readonly proveSize?: boolean;
+  /** The dure.exe that runs the size probe. A bundled or compiled program must name one. */
+  readonly executable?: string;
+  /** For dure's own command line: the URL of its entry module. */
+  readonly main?: string;
+}
+
+/** Kept for the life of the process, so that each size is proven once. */
+let childProbe: { key: string; probe: GeometryProbe } | undefined;
+
+/**
+ * An adapter on ConPTY, or on Linux on a pty.
+ *
+ * @throws {UsageError} If an option is missing or unsound.
+ */
+export function createAdapter(options: PlatformOptions): TerminalAdapter {
+  const { root, directory, record = true, proveSize = record } = options;
+  const binding = platformBinding();
+  const roots = typeof root === "string" ? { [DEFAULT_ROOT_ID]: root } : root;
+  return new TerminalAdapter({
+    ...options,
+    binding,
+    hasTerminal: () => Deno.build.os !== "windows" || ConptyBinding.isAvailable(),
+    constraints: options.constraints ??
+      (roots && cooperationPorts({ roots, directory, resolveDirectory })),
+    geometry: proveSize ? platformProbe(binding, options) : undefined,
+  });
+}
+
+export function platformBinding(): PseudoconsoleBinding {
+  return Deno.build.os === "windows" ? new ConptyBinding() : new PosixPtyBinding();
+}
+
+function platformProbe(
+  binding: PseudoconsoleBinding,
+  { executable, main }: PlatformOptions,
+): GeometryProbe {
+  if (Deno.build.os !== "windows") return ptyProbe;
+  const key = executable ?? main ?? "";
+  if (childProbe?.key !== key) {
+    const command = [...executable === undefined ? ownCommand(main) : [executable], "__probe"];
+    childProbe = { key, probe: new ChildProbe(binding, command) };
+  }
+  return childProbe.probe;
+}
+
+/** The directory probe on the real file system. */
+export function resolveDirectory(path: string): string | undefined {
+  try {
+    const resolved = Deno.realPathSync(path);
+    return Deno.statSync(resolved).isDirectory ? resolved : undefined;
+  } catch (error) {
+    const { NotFound, NotADirectory } = Deno.errors;
+    if (error instanceof NotFound || error instanceof NotADirectory) return undefined;
+    throw error;
+  }
+}
