@@ -1,5 +1,5 @@
 import { colorArguments } from "./color_changes.ts";
-import type { Mark } from "./grid.ts";
+import type { Mark, Region } from "./grid.ts";
 import type { ModeState } from "./mode_state.ts";
 import { ALTERNATE_SCREEN, MODES, ORIGIN } from "./mode_table.ts";
 import { DEFAULT_BACKGROUND, DEFAULT_FOREGROUND, paletteColor } from "./palette.ts";
@@ -12,7 +12,7 @@ export interface Subject {
   readonly columns: number;
   readonly rows: number;
   readonly cursor: Mark;
-  readonly margins: { readonly top: number; readonly bottom: number };
+  readonly margins: Region;
 }
 
 /** The size of a cell in pixels, as the console host reports it. */

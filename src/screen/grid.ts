@@ -25,6 +25,12 @@ export interface Grid {
   spans(row: number, end: number): Span[];
 }
 
+/** The first and last rows that scroll. */
+export interface Region {
+  readonly top: number;
+  readonly bottom: number;
+}
+
 /** A cursor position and pen. The column equals the screen's width while a wrap is pending. */
 export interface Mark {
   column: number;

@@ -5,14 +5,14 @@ import { MODE_SEQUENCES, ModeState } from "./mode_state.ts";
 import { AUTOWRAP, INSERT, NEWLINE, ORIGIN, REVERSE_WRAP } from "./mode_table.ts";
 import type { Query } from "./query.ts";
 import type { Restorable } from "./restore.ts";
-import { Xterm, type XtermMark } from "./xterm.ts";
+import { Emulator, type EmulatorMark } from "./xterm/emulator.ts";
 
 /** The final bytes of the character sets that xterm.js knows. */
 const CHARSET_NAMES = "0AB4C5RQKYE6ZH7=";
 
 /** The emulator joined to the mode state and the answers to queries. */
-export class Model extends Xterm implements Restorable {
-  readonly state: ModeState<XtermMark> = new ModeState(this);
+export class Model extends Emulator implements Restorable {
+  readonly state: ModeState<EmulatorMark> = new ModeState(this);
 
   constructor(size: Size, scrollback: number, onQuery: (query: Query) => void) {
     super(size, scrollback);

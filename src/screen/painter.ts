@@ -1,6 +1,6 @@
 import { type Grid, rowSpans, type Span } from "./grid.ts";
 import { DEFAULT_PEN, type Pen } from "./pen.ts";
-import { CSI } from "./sequences.ts";
+import { CSI, RESET_PEN } from "./sequences.ts";
 
 /** Gathers output for a terminal, and keeps track of the pen that it leaves that terminal with. */
 export class Painter {
@@ -19,6 +19,12 @@ export class Painter {
   use(pen: Pen): void {
     this.#output += pen.after(this.#pen);
     this.#pen = pen;
+  }
+
+  /** Goes back to the default pen, always with a sequence: one also ends a repeatable character. */
+  reset(): void {
+    this.#output += DEFAULT_PEN.after(this.#pen) || RESET_PEN;
+    this.#pen = DEFAULT_PEN;
   }
 
   write(spans: readonly Span[]): void {

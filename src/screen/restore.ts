@@ -1,6 +1,6 @@
 import type { Subject } from "./answers.ts";
 import { ASCII_CHARSETS, changeCharsets } from "./charsets.ts";
-import type { Grid, Mark } from "./grid.ts";
+import type { Grid, Mark, Span } from "./grid.ts";
 import type { SavedCursor, ScreenName } from "./mode_state.ts";
 import { INSERT, ORIGIN } from "./mode_table.ts";
 import { Painter } from "./painter.ts";
@@ -69,8 +69,8 @@ export function restoreOutput(model: Restorable, history: number | undefined): s
   const settings = changeCharsets(ASCII_CHARSETS, state.charsets) + state.settings("replay");
   if (grid && model.canRepeat) {
     // The app may be about to repeat its last character, which works only straight after it.
-    const [last] = approach(painter, grid, cursor, top);
-    painter.use(last.pen);
+    const last = approach(painter, grid, cursor, top);
+    painter.use(cursor.pen);
     painter.add(settings + (state.isOn(INSERT) ? `${CSI}${last.columns}P` : "") + last.text);
   } else {
     if (painter.output || cursor.column > 0 || cursor.row > 0) {
@@ -106,12 +106,14 @@ function place(
   grid: Grid | undefined,
   top: number,
 ) {
-  if (grid && mark.column === model.columns) painter.write(approach(painter, grid, mark, top));
-  else painter.add(moveTo(Math.min(mark.column, model.columns - 1), mark.row - top));
+  if (grid && mark.column === model.columns) {
+    painter.write([approach(painter, grid, mark, top)]);
+    painter.reset();
+  } else painter.add(moveTo(Math.min(mark.column, model.columns - 1), mark.row - top));
 }
 
 /** Moves the cursor onto the cell before the mark, and returns that cell for writing again. */
-function approach(painter: Painter, grid: Grid, { column, row }: Mark, top: number) {
+function approach(painter: Painter, grid: Grid, { column, row }: Mark, top: number): Span {
   const spans = grid.spans(row, column);
   const tail = spans[spans.length - 1];
   const last = tail.cluster ? tail : { ...tail, text: tail.text.slice(-1), columns: 1 };
@@ -121,7 +123,7 @@ function approach(painter: Painter, grid: Grid, { column, row }: Mark, top: numb
     painter.add(moveTo(0, row - top));
     painter.write(grid.spans(row, column - last.columns));
   } else painter.add(moveTo(column - last.columns, row - top));
-  return [last];
+  return last;
 }
 
 function tabStops({ tabStops, columns }: Restorable): string {

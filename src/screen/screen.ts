@@ -1,7 +1,7 @@
 import { sameSize, type Size } from "../size.ts";
 import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
-import { type Grid, rowSpans, textOf } from "./grid.ts";
-import { CURSOR_VISIBLE } from "./mode_table.ts";
+import { type Grid, type Region, rowSpans, textOf } from "./grid.ts";
+import { ALTERNATE_SCREEN, CURSOR_VISIBLE } from "./mode_table.ts";
 import { Model } from "./model.ts";
 import type { Query } from "./query.ts";
 import { restoreOutput } from "./restore.ts";
@@ -23,10 +23,10 @@ export interface RestoreOptions {
   readonly since?: number;
 }
 
-// The control functions that move the cursor.
-const MOVING_CONTROLS = "\b\t\n\v\f\r";
-const MOVING_ESCAPES = "8DEMc";
-const MOVING_SEQUENCES = "ABCDEFGHILMZ`adefru";
+// The control functions that move the cursor or erase.
+const BREAKING_CONTROLS = "\b\t\n\v\f\r";
+const BREAKING_ESCAPES = "8DEMc";
+const BREAKING_SEQUENCES = "ABCDEFGHIJKLMPXZ`adefru";
 
 /**
  * What a terminal would show after an app's output, and the state that it would be in.
@@ -44,14 +44,14 @@ export class Screen implements Disposable {
   #utf8 = new Utf8Stream();
   #unfinished = new UnfinishedSequence();
   #textListeners = new Set<(text: string) => void>();
-  #scrollListeners = new Set<() => void>();
-  #moveHooks: { dispose(): void }[] = [];
+  #scrollListeners = new Set<(region: Region) => void>();
+  #breakHooks: { dispose(): void }[] = [];
 
   constructor({ size, scrollback, onQuery = () => {} }: ScreenOptions) {
     this.#size = size;
     this.#model = new Model(size, scrollback, onQuery);
     this.#model.onScroll = () => {
-      for (const listener of this.#scrollListeners) listener();
+      for (const listener of this.#scrollListeners) listener(this.#model.margins);
     };
   }
 
@@ -114,6 +114,11 @@ export class Screen implements Disposable {
     return history ? { ...frame, history: this.#history(cellsOf) } : frame;
   }
 
+  /** One visible row, as a frame has it. */
+  cells(row: number): Cell[] {
+    return row >= 0 && row < this.#size.rows ? cellsOf(this.#grid, row) : [];
+  }
+
   /**
    * One row: 0 is the top of the screen, and -1 the newest row of the main screen's history.
    * `wrapped` says that it continues the row above. The text keeps its trailing spaces when the
@@ -127,19 +132,20 @@ export class Screen implements Disposable {
   }
 
   /**
-   * Reports printed characters, never the inside of a sequence. Each control function that moves
-   * the cursor is reported as a line feed.
+   * Reports printed characters, never the inside of a sequence. A control function that moves the
+   * cursor, erases or switches screens is reported as a line feed. Each report comes just before
+   * the screen changes.
    */
   onText(listener: (text: string) => void): Disposable {
     if (this.#textListeners.size === 0) this.#startReportingText();
     return subscribe(this.#textListeners, listener, () => {
       this.#model.onPrint = undefined;
-      for (const hook of this.#moveHooks.splice(0)) hook.dispose();
+      for (const hook of this.#breakHooks.splice(0)) hook.dispose();
     });
   }
 
   /** Calls the listener just before a row leaves the top of either screen or its scroll region. */
-  onScroll(listener: () => void): Disposable {
+  onScroll(listener: (region: Region) => void): Disposable {
     return subscribe(this.#scrollListeners, listener);
   }
 
@@ -174,12 +180,18 @@ export class Screen implements Disposable {
     const report = (text: string) => {
       for (const listener of this.#textListeners) listener(text);
     };
-    const moved = () => (report("\n"), false);
+    const lineBreak = () => (report("\n"), false);
     model.onPrint = (codes) => report(fromCodePoints(codes));
-    this.#moveHooks = [
-      ...[...MOVING_CONTROLS].map((character) => model.hookControl(character, moved)),
-      ...[...MOVING_ESCAPES].map((name) => model.hookEsc(name, moved)),
-      ...[...MOVING_SEQUENCES].map((name) => model.hookCsi(name, moved)),
+    this.#breakHooks = [
+      ...[...BREAKING_CONTROLS].map((character) => model.hookControl(character, lineBreak)),
+      ...[...BREAKING_ESCAPES].map((name) => model.hookEsc(name, lineBreak)),
+      ...[...BREAKING_SEQUENCES].map((name) => model.hookCsi(name, lineBreak)),
+      ...["?h", "?l"].map((name) =>
+        model.hookCsi(
+          name,
+          (modes) => modes.some((mode) => ALTERNATE_SCREEN.includes(`?${mode}`)) && lineBreak(),
+        )
+      ),
     ];
   }
 }

@@ -1,10 +1,53 @@
-// The shapes of the xterm.js internals that xterm.ts relies on, under xterm.js's own names.
+// The one way into xterm.js. Its public API parses on a timer and hides most of what a restore
+// needs, so this folder works on its internals, and the version is pinned exactly. Every internal
+// that is relied on is declared here, under xterm.js's own name.
+import { Unicode11Addon } from "@xterm/addon-unicode11/lib/addon-unicode11.mjs";
+import { Terminal } from "@xterm/headless/lib-headless/xterm-headless.mjs";
+import type { Size } from "../../size.ts";
 
-export interface Terminal {
-  readonly _core: Core;
-  resize(columns: number, rows: number): void;
-  dispose(): void;
+export function openCore({ columns, rows }: Size, scrollback: number): Core {
+  const terminal = new Terminal({
+    cols: columns,
+    rows,
+    scrollback,
+    allowProposedApi: true,
+    logLevel: "off",
+    reflowCursorLine: true,
+    windowsPty: { backend: "conpty", buildNumber: 26100 },
+  });
+  new Unicode11Addon().activate(terminal);
+  const core = (terminal as unknown as { _core: Core })._core;
+  core.unicodeService.activeVersion = "11";
+  return core;
 }
+
+// A cell is three words: content, foreground and background.
+export const WORDS = 3;
+export const CODE_POINT = 0x1fffff;
+export const WIDTH_SHIFT = 22;
+/** The content of a narrow cell that nothing was written to. */
+export const EMPTY = 1 << WIDTH_SHIFT;
+export const SPACE = EMPTY | 0x20;
+export const COLOR = 0x3ffffff;
+export const FG_UNDERLINE = 1 << 28;
+export const BG_EXTENDED = 1 << 28;
+export const BG_PROTECTED = 1 << 29;
+export const UNDERLINE_STYLE_SHIFT = 26;
+
+/** Each flag's word and bit. */
+export const FLAG_BITS = [
+  ["bold", "fg", 27],
+  ["dim", "bg", 27],
+  ["italic", "bg", 26],
+  ["blink", "fg", 29],
+  ["inverse", "fg", 26],
+  ["invisible", "fg", 30],
+  ["strikethrough", "fg", 31],
+  ["overline", "bg", 30],
+] as const;
+
+/** The parser's join state after a narrow character. */
+export const AFTER_NARROW = 2;
 
 export interface Core {
   readonly cols: number;
@@ -27,6 +70,9 @@ export interface Core {
   };
   readonly _inputHandler: InputHandler;
   readonly _oscLinkService: { addLineToLink(): void };
+  readonly _charsetService: { readonly charset: object | undefined };
+  resize(columns: number, rows: number): void;
+  dispose(): void;
 }
 
 export interface InputHandler {
@@ -38,6 +84,7 @@ export interface InputHandler {
   selectCharset(designation: string): void;
   eraseInLine(parameters: Parameters, selective: boolean): void;
   eraseInDisplay(parameters: Parameters, selective: boolean): void;
+  scrollUp(parameters: Parameters): void;
   cursorCharAbsolute(parameters: Parameters): boolean;
   charPosAbsolute(parameters: Parameters): boolean;
   _eraseAttrData(): Attributes;
@@ -102,12 +149,15 @@ export interface Buffer {
 
 export interface Line {
   readonly length: number;
-  readonly isWrapped: boolean;
+  isWrapped: boolean;
   readonly _data: Uint32Array;
   readonly _extendedAttrs: Record<number, Extended | undefined>;
   getString(column: number): string;
   hasContent(column: number): number;
   addCodepointToCell(column: number, code: number, width: number): void;
+  loadCell(column: number, into: object): object;
+  setCell(column: number, cell: object): void;
+  copyCellsFrom(source: Line, from: number, to: number, count: number, backwards: boolean): void;
   resize(columns: number, fill: object): void;
 }
 
