@@ -4,11 +4,16 @@ import { describeUntil, type Until } from "../wait/until.ts";
 import { CONFIRM_MS, createWatcher, type Watcher } from "../wait/watcher.ts";
 import type { MarkerScanner } from "./marker.ts";
 
-/** What a step waits for: a wait condition, or a test that is tried after each piece of output. */
-export type Condition = Until | ((screen: Screen) => boolean);
+/**
+ * What a step waits for: a wait condition, or a test that is tried after each piece of output. A
+ * test that depends on time can call `recheck` later, to be tried again while its step lasts.
+ */
+export type Condition = Until | ((screen: Screen, recheck: () => void) => boolean);
 
 export interface GoalOptions {
   readonly clock: Clock;
+  /** Called when time alone may have met the goal. */
+  readonly wake: () => void;
   /** Given if the step waits for a marker. */
   readonly markers?: MarkerScanner;
   readonly until?: Condition;
@@ -18,13 +23,16 @@ export interface GoalOptions {
 export class Goal implements Disposable {
   #screen: Screen;
   #clock: Clock;
+  #wake: () => void;
   #markers: MarkerScanner | undefined;
   #until: Condition | undefined;
   #watcher: Watcher | undefined;
   #marked: boolean;
   #holds: boolean;
+  #recheckWanted = false;
 
-  constructor(screen: Screen, { clock, markers, until }: GoalOptions) {
+  constructor(screen: Screen, { clock, wake, markers, until }: GoalOptions) {
+    this.#wake = wake;
     this.#clock = clock;
     this.#screen = screen;
     this.#markers = markers;
@@ -37,16 +45,15 @@ export class Goal implements Disposable {
    * Starts to watch for a wait condition. Gives nothing to await when there is none.
    *
    * @param echo Given if the step sends input: what the app may echo, which is not its answer.
-   * @param onMet Called when the condition comes to hold, which time alone can bring about.
    */
-  watch(echo: string | undefined, onMet: () => void): Promise<void> | undefined {
+  watch(echo: string | undefined): Promise<void> | undefined {
     if (typeof this.#until !== "object" || "exit" in this.#until) return undefined;
     const options = { clock: this.#clock, afterInput: echo === undefined ? undefined : { echo } };
     return createWatcher(this.#screen, this.#until, options).then((watcher) => {
       this.#watcher = watcher;
       watcher.met.then(() => {
         this.#holds = true;
-        onMet();
+        this.#wake();
       });
     });
   }
@@ -81,9 +88,20 @@ export class Goal implements Disposable {
   /** Call this as the epoch begins, and after each piece of output. */
   update(): void {
     this.#marked ||= this.#markers!.take();
-    if (typeof this.#until === "function") this.#holds = this.#until(this.#screen);
+    this.#recheckWanted = false;
+    if (typeof this.#until === "function") this.#holds = this.#until(this.#screen, this.#recheck);
     else if (this.#watcher?.check()) this.#holds = true;
   }
+
+  /** Whether {@link update} is due although there has been no output. */
+  get recheckWanted(): boolean {
+    return this.#recheckWanted;
+  }
+
+  #recheck = (): void => {
+    this.#recheckWanted = true;
+    this.#wake();
+  };
 
   [Symbol.dispose](): void {
     this.#watcher?.[Symbol.dispose]();

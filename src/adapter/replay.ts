@@ -11,6 +11,7 @@ import {
   type Transcript,
   type TranscriptRecord,
 } from "../transcript/record.ts";
+import { isRedacted } from "../transcript/redact.ts";
 import { describeSubject } from "./defaults.ts";
 import { WAIT_CONDITION } from "./epoch_log.ts";
 import { runScript, ScriptError, type ScriptInput } from "./script.ts";
@@ -51,6 +52,12 @@ export async function replay(
   const records = parseSource(source);
   const reason = whyNotRun(records);
   if (reason) return { ran: false, reason };
+  if (isRedacted(records)) {
+    throw new ScriptError(
+      "replay-redacted",
+      "The transcript is redacted, so its inputs are lost\nReplay one that was saved whole",
+    );
+  }
   demandMarkers(records);
   const inputs = records.filter(isInput).map(scriptInputOf);
   const started = (records[0] as TranscriptRecord<"run.started">).payload;

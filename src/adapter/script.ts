@@ -9,6 +9,7 @@ export type ScriptInput = Input | { readonly stop: true };
 export type ScriptErrorCode =
   | "script-not-terminated"
   | "invalid-source"
+  | "replay-redacted"
   | "replay-needs-markers"
   | "replay-unsupported-input"
   | "replay-not-terminated";

@@ -8,7 +8,7 @@ import { EpochLog } from "./epoch_log.ts";
 import type { Findings } from "./evidence.ts";
 import { detail, during, Failure, failureDuring, missingExitStatus } from "./failure.ts";
 import { outputBudget, proveSize, refuseSize, type SizeChange } from "./geometry.ts";
-import type { Goal } from "./goal.ts";
+import { type Condition, Goal } from "./goal.ts";
 import { DEFAULT_MARKER_PREFIX, MarkerScanner } from "./marker.ts";
 import type { AdapterOptions } from "./options.ts";
 import { RunningApp } from "./running_app.ts";
@@ -18,9 +18,9 @@ import { RunningApp } from "./running_app.ts";
  * waits, so the screen stands still between steps. Every method may throw a {@link Failure}.
  */
 export class Terminal {
-  readonly clock: Clock;
+  #clock: Clock;
   /** Absent for an unmodified app. */
-  readonly markers: MarkerScanner | undefined;
+  #markers: MarkerScanner | undefined;
   #options: AdapterOptions;
   #deadline: Deadline;
   #closing = new AbortController();
@@ -37,9 +37,9 @@ export class Terminal {
   constructor(options: AdapterOptions) {
     const { clock = systemClock, mode, markerPrefix = DEFAULT_MARKER_PREFIX } = options;
     this.#options = options;
-    this.clock = clock;
-    this.markers = mode === "unmodified" ? undefined : new MarkerScanner(markerPrefix);
-    this.#deadline = new Deadline(clock, options.deadlineMs, this.wake);
+    this.#clock = clock;
+    this.#markers = mode === "unmodified" ? undefined : new MarkerScanner(markerPrefix);
+    this.#deadline = new Deadline(clock, options.deadlineMs, this.#wake);
   }
 
   get screen(): Screen | undefined {
@@ -57,12 +57,18 @@ export class Terminal {
   }
 
   /** Makes a waiting step look again. */
-  readonly wake = (): void => this.#resume?.();
+  #wake = (): void => this.#resume?.();
 
   /** Fails the step that is waiting, or else the next one. */
   interrupt(failure: Failure): void {
     this.#failure ??= failure;
-    this.wake();
+    this.#wake();
+  }
+
+  /** @param withMarker Whether the app, if it prints markers at all, owes this step one. */
+  goal(until: Condition | undefined, withMarker: boolean): Goal {
+    const markers = withMarker ? this.#markers : undefined;
+    return new Goal(this.#screen!, { clock: this.#clock, wake: this.#wake, markers, until });
   }
 
   startDeadline(): void {
@@ -77,7 +83,7 @@ export class Terminal {
     this.#proving = true;
     proveSize(geometry, size, change, this.#closing.signal).then(() => {
       this.#proving = false;
-      this.wake();
+      this.#wake();
     }, (failure) => this.interrupt(failure));
   }
 
@@ -87,7 +93,7 @@ export class Terminal {
       // Loaded only now, so that the probe runs meanwhile and other users of the library never pay.
       const screen = this.#options.createScreen?.(options) ??
         new (await import("../screen/screen.ts")).Screen(options);
-      const { markers } = this;
+      const markers = this.#markers;
       if (markers) screen.onText((text) => markers.feed(text));
       return this.#screen = screen;
     } catch (cause) {
@@ -98,9 +104,9 @@ export class Terminal {
   spawn(launch: Omit<Launch, "command">): void {
     if (this.#failure) throw this.#failure;
     const { binding, command } = this.#options;
-    this.#startedAt = this.clock.now();
+    this.#startedAt = this.#clock.now();
     const pseudoconsole = during("spawn", () => binding.spawn({ command, ...launch }));
-    this.#app = new RunningApp(pseudoconsole, this.wake);
+    this.#app = new RunningApp(pseudoconsole, this.#wake);
   }
 
   /** {@link readUntil} waits for the write, so that an app which prints as it reads is drained. */
@@ -131,6 +137,7 @@ export class Terminal {
     for (;;) {
       const failure = this.#failure ?? app.failure;
       if (failure) throw failure;
+      if (goal.recheckWanted) goal.update();
       if (this.over && !this.#proving) return;
       if (this.#deadline.expired) {
         throw app.drained && !app.status ? missingExitStatus() : this.#late(goal);
@@ -161,11 +168,11 @@ export class Terminal {
   close(): Promise<Failure | undefined> {
     this.#deadline[Symbol.dispose]();
     this.#closing.abort();
-    return this.#closed ??= this.#app?.close(this.clock) ?? Promise.resolve(undefined);
+    return this.#closed ??= this.#app?.close(this.#clock) ?? Promise.resolve(undefined);
   }
 
   #show(output: string, log: EpochLog): void {
-    this.#options.onOutput?.(output, this.clock.now() - this.#startedAt);
+    this.#options.onOutput?.(output, this.#clock.now() - this.#startedAt);
     try {
       this.#screen!.write(output);
     } catch (cause) {

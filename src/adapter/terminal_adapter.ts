@@ -6,7 +6,7 @@ import { negotiate, portFailure, spawnOverlay } from "./constraints.ts";
 import { describeSubject, runConfig } from "./defaults.ts";
 import { Evidence, exitOf, type Findings, type Outcome } from "./evidence.ts";
 import { Failure, missingExitStatus } from "./failure.ts";
-import { type Condition, Goal } from "./goal.ts";
+import type { Condition, Goal } from "./goal.ts";
 import { type Action, actionOf, type Input, textAction } from "./input.ts";
 import { type AdapterOptions, checkOptions, type StartOptions } from "./options.ts";
 import { Terminal } from "./terminal.ts";
@@ -94,10 +94,10 @@ export class TerminalAdapter implements AsyncDisposable {
   send(input: Input, until?: Condition): Promise<StepResult> {
     return this.#exclusively(() => {
       const { time } = this.#openRun();
-      const { clock, markers, screen } = this.#terminal;
-      const action = actionOf(input, { time, modes: screen!.modes, fixed: markers !== undefined });
+      const fixed = this.#options.mode !== "unmodified";
+      const action = actionOf(input, { time, modes: this.screen!.modes, fixed });
       const echo = "text" in input ? input.text : "paste" in input ? input.paste : "";
-      return this.#epoch(action, new Goal(screen!, { clock, markers, until }), echo);
+      return this.#epoch(action, this.#terminal.goal(until, true), echo);
     });
   }
 
@@ -110,7 +110,7 @@ export class TerminalAdapter implements AsyncDisposable {
       const action = textAction("", this.#openRun().time);
       return this.#epoch(
         action,
-        new Goal(this.screen!, { clock: this.#terminal.clock, until }),
+        this.#terminal.goal(until, false),
         undefined,
       );
     });
@@ -170,10 +170,9 @@ export class TerminalAdapter implements AsyncDisposable {
       const size = { columns: config.terminal.columns, rows: config.terminal.rows };
       // The proof costs a process start, so it runs beside all that follows.
       terminal.prove(size, "spawn");
-      const screen = await terminal.openScreen(size);
-      evidence.capture(screen);
-      using goal = new Goal(screen, { clock: terminal.clock, markers: terminal.markers, until });
-      await goal.watch(undefined, terminal.wake);
+      evidence.capture(await terminal.openScreen(size));
+      using goal = terminal.goal(until, true);
+      await goal.watch(undefined);
       terminal.spawn({ size, ...overlay });
       return await this.#observe(goal);
     } catch (error) {
@@ -197,7 +196,7 @@ export class TerminalAdapter implements AsyncDisposable {
   async #epoch(action: Action, goal: Goal, echo: string | undefined): Promise<StepResult> {
     using _goal = goal;
     const terminal = this.#terminal;
-    const watching = goal.watch(echo, terminal.wake);
+    const watching = goal.watch(echo);
     if (watching) await watching;
     try {
       terminal.startDeadline();

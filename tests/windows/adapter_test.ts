@@ -1,0 +1,54 @@
+import { assertEquals } from "@std/assert";
+import { ownCommand } from "../../ffi/own_command.ts";
+import { kernel32 } from "../../ffi/win32/api.ts";
+import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
+import { ChildProbe } from "../../src/adapter/child_probe.ts";
+import { runConfig } from "../../src/adapter/defaults.ts";
+import { FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";
+import { Screen } from "../../src/screen/screen.ts";
+import { adapterContract, denoSubject, ready, realAdapter } from "../support/adapter_contract.ts";
+
+/** These need ConPTY. */
+const ignore = Deno.build.os !== "windows";
+
+const SYNCHRONIZE = 0x10_0000;
+const WAIT_TIMEOUT = 0x102;
+const STATUS_CONTROL_C_EXIT = 0xc000013a;
+
+function isRunning(pid, { waitMs = 0 } = {}) {
+  const api = kernel32();
+  const process = api.OpenProcess(SYNCHRONIZE, 0, pid);
+  if (process === 0n) return false;
+  const result = api.WaitForSingleObject(process, waitMs);
+  api.CloseHandle(process);
+  return result === WAIT_TIMEOUT;
+}
+
+adapterContract({ ignore, forcedExit: { kind: "code", value: FORCED_EXIT_CODE }, isRunning });
+
+Deno.test("the probe sees ConPTY wrap a size, and a tiny one work", { ignore }, async () => {
+  const probe = new ChildProbe(new ConptyBinding(), [...ownCommand(), "__probe"]);
+  const measure = (columns, rows) => probe.measure({ columns, rows }, new AbortController().signal);
+
+  assertEquals(await Promise.all([measure(65_600, 24), measure(2, 1)]), [
+    { columns: 64, rows: 24 },
+    { columns: 2, rows: 1 },
+  ]);
+});
+
+Deno.test("a resize to 32,767 kills an app, so the adapter refuses it", { ignore }, async () => {
+  const [size, fatal] = [{ columns: 80, rows: 4 }, { columns: 32_767, rows: 4 }];
+  const bare = new ConptyBinding().spawn({ command: denoSubject("echo.mjs"), size });
+  const onQuery = ({ answer }) => answer && bare.write(new TextEncoder().encode(answer));
+  using screen = new Screen({ size, scrollback: 0, onQuery });
+  while (!screen.text().includes("started")) screen.write(await bare.read());
+  await using app = realAdapter({ proveSize: false });
+  await ready(app.start({ config: runConfig(size) }));
+
+  bare.resize(fatal);
+  const { outcome } = await app.send({ resize: fatal });
+
+  assertEquals(await bare.exited, { code: STATUS_CONTROL_C_EXIT });
+  await bare.close();
+  assertEquals(outcome.payload.error.details.during, "resize");
+});
