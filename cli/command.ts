@@ -1,0 +1,62 @@
+// The shape of the command table. Parsing, help and completions all derive from it.
+
+import type { Invocation } from "./invocation.ts";
+
+export interface Flag {
+  /** What stands for its value in help, such as `FILE`. A flag without one is a switch. */
+  readonly value?: string;
+  /** The only values that it takes. */
+  readonly choices?: readonly string[];
+  readonly repeats?: boolean;
+  readonly help: string;
+}
+
+export type Flags = Readonly<Record<string, Flag>>;
+
+/** Carries a command out, and gives its exit status. */
+export type Action = (invocation: Invocation) => number | Promise<number>;
+
+export interface Command {
+  readonly name: string;
+  readonly group: "Keep" | "Script" | "Verify" | "Set up";
+  readonly summary: string;
+  /** More for the command's own help page, already wrapped. */
+  readonly details?: string;
+  /** Whether its first operand is a session's id or name, which `--id` can also give. */
+  readonly session?: "required" | "optional";
+  /** The other operands: `NAME`, `[NAME]` if optional, `NAME…` for one or more. */
+  readonly operands?: readonly string[];
+  /** The words that the shell offers for its operand. */
+  readonly choices?: readonly string[];
+  /** Whether it ends in another program's command line. Flags after the program's name are its own. */
+  readonly takesProgram?: boolean;
+  /** Whether it reads and writes the user's files through Deno. Others give that permission up. */
+  readonly usesFiles?: boolean;
+  readonly flags?: Flags;
+  readonly examples: readonly (readonly [what: string, line: string])[];
+  /** A dynamic import, so that no command pays for loading another. */
+  load(): Promise<{ default: Action }>;
+}
+
+export const GLOBAL_FLAGS: Flags = {
+  verbose: { help: "Explain each decision on stderr" },
+  help: { help: "Show this help" },
+};
+
+const ID_FLAG: Flag = { value: "SESSION", help: "Another way to give SESSION" };
+
+/** Every flag that `command` takes. */
+export function flagsOf(command: Command): Flags {
+  return { ...command.flags, ...(command.session && { id: ID_FLAG }), ...GLOBAL_FLAGS };
+}
+
+/** Such as `dure kill SESSION [OPTION…]`. */
+export function usageOf(command: Command): string {
+  return [
+    `dure ${command.name}`,
+    ...command.session ? [command.session === "required" ? "SESSION" : "[SESSION]"] : [],
+    ...command.operands ?? [],
+    ...command.flags ? ["[OPTION…]"] : [],
+    ...command.takesProgram ? ["[--] COMMAND [ARG…]"] : [],
+  ].join(" ");
+}

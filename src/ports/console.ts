@@ -1,0 +1,31 @@
+import type { Size } from "../size.ts";
+
+/** What came from the user's terminal in one go. */
+export interface ConsoleInput {
+  /** Keys, mouse reports, pastes and replies, as VT. It may end inside a sequence. */
+  readonly text: string;
+  readonly resized: boolean;
+}
+
+/** The user's console while dure has it: nothing echoed, nothing interpreted. */
+export interface RawConsole {
+  /** The next input, or null once released. One read at a time. */
+  read(): Promise<ConsoleInput | null>;
+  /** Returns when the console has taken the text, which on a slow link takes time. */
+  write(text: string): void;
+  /** Undoes every change, and throws the first failure only after trying them all. */
+  release(): Promise<void>;
+}
+
+/** The console that this process runs on. */
+export interface Console {
+  /** Whether both input and output are a console, and not a file or a pipe. */
+  isInteractive(): boolean;
+  size(): Size;
+  /** Counted from the top of the window, which is 0. */
+  cursorRow(): number;
+  /** The processes that share it. */
+  processIds(): number[];
+  /** One at a time. If it throws, nothing has changed. */
+  takeOver(): RawConsole;
+}
