@@ -107,7 +107,10 @@ function visiblePart(record: TranscriptRecord): object | undefined {
   const { kind, payload } = record;
   if (isInput(record) || kind === "run.finished") return { kind, payload };
   if (kind === "observation") {
-    return { kind, payload: { frame: payload.frame, ui: payload.ui, process: payload.process } };
+    const { frame, ui, process } = payload;
+    // Some writers pad each line to the full width, which does not show.
+    const lines = frame?.lines.map((line) => line.trimEnd());
+    return { kind, payload: { frame: frame && { ...frame, lines }, ui, process } };
   }
   if (kind === "run.failed") return { kind, payload: { error: { code: payload.error.code } } };
   if (kind === "run.unsupported") return { kind, payload: { constraint: payload.constraint } };

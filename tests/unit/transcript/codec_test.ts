@@ -38,10 +38,10 @@ Deno.test("keys are sorted by UTF-16 unit, even those that look like integers", 
   assertStringIncludes(text, '"state":{"10":1e+21,"9":0.000001,"😀":"\\u001b\x7f","\uFFFF":0}');
 });
 
-Deno.test("any JSON value survives writing, reading and writing again, byte for byte", () => {
+Deno.test("any JSON value survives writing, reading and writing again, byte for byte", async () => {
   const portable = (value) => !/\d{16}/.test(JSON.stringify(value).replace(/\.\d+/g, ""));
   const values = fc.jsonValue({ stringUnit: "binary", maxDepth: 4 }).filter(portable);
-  fc.assert(
+  await fc.assert(
     fc.property(values, (state) => {
       const records = run(observation());
       records[8].payload.state = state;
@@ -54,10 +54,10 @@ Deno.test("any JSON value survives writing, reading and writing again, byte for 
   );
 });
 
-Deno.test("damaged bytes are either refused by line or are exactly what the writer gives", () => {
+Deno.test("damaged bytes are either refused by line or are exactly what the writer gives", async () => {
   const whole = serializeTranscript(fullRun());
   const damage = fc.tuple(fc.nat(whole.length - 1), fc.nat(2), fc.uint8Array({ maxLength: 2 }));
-  fc.assert(
+  await fc.assert(
     fc.property(damage, ([at, dropped, added]) => {
       const bytes = new Uint8Array([...whole.slice(0, at), ...added, ...whole.slice(at + dropped)]);
       let read;

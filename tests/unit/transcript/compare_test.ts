@@ -54,10 +54,10 @@ Deno.test("a record that one side lacks has a null kind there", () => {
   });
 });
 
-Deno.test("comparing frames passes over raw output, diagnostics and messages", () => {
+Deno.test("comparing frames passes over raw output, padding, diagnostics and messages", () => {
   const output = (chunk) => ({ events: [{ type: "terminal.output", data: { chunk } }] });
   const reworded = { ...failed, payload: { error: { code: "broke", message: "Other words" } } };
-  const left = numbered([...opening(), diagnostic, showing(["hi"], output("hi")), failed]);
+  const left = numbered([...opening(), diagnostic, showing(["hi  "], output("hi")), failed]);
   const right = numbered([...opening(), showing(["hi"], output("\x1b[Hhi")), reworded]);
 
   assertFalse(compareRecords(left, right).equivalent);

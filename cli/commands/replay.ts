@@ -1,0 +1,59 @@
+import { denoFiles } from "../../ffi/files.ts";
+import { createAdapter, resolveDirectory } from "../../ffi/terminal.ts";
+import { replay } from "../../src/adapter/replay.ts";
+import { ScriptError } from "../../src/adapter/script.ts";
+import { UsageError } from "../../src/errors.ts";
+import { serializeTranscript } from "../../src/transcript/codec.ts";
+import { type RecordedRun, recordedRun } from "../../src/transcript/recorded_run.ts";
+import { loadTranscript } from "../../src/transcript/transcript_file.ts";
+import { reportComparison } from "../comparison.ts";
+import type { Invocation } from "../invocation.ts";
+import { escapeControls, reportWarning, stdout } from "../output.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 10;
+
+export default async function (invocation: Invocation): Promise<number> {
+  const [path] = invocation.operands;
+  const seconds = invocation.number("timeout", { min: 0.001, max: 86_400 });
+  const source = await loadTranscript(denoFiles, path);
+  const recorded = recordedRun(source);
+  const { root, directory } = foldersFor(recorded, invocation);
+  const adapter = createAdapter({
+    command: invocation.program,
+    deadlineMs: Math.round((seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000),
+    root: { [recorded.rootId]: root },
+    directory,
+    main: invocation.main,
+  });
+
+  const refusal = (why: string) => new UsageError(`Cannot replay ${path}\n${why}`);
+  const result = await replay(serializeTranscript(source), adapter, { subject: recorded.subject })
+    .catch((error) => {
+      // An app that outlives its inputs is a difference. The rest are faults of the transcript.
+      const unusable = error instanceof ScriptError && error.code !== "replay-not-terminated";
+      throw unusable ? refusal(error.message) : error;
+    });
+  if (!result.ran) throw refusal(`The recorded app never ran: ${result.reason}`);
+
+  const { kind, payload } = adapter.outcome!;
+  if (kind === "run.failed") reportWarning(payload.error.message);
+  stdout.line(
+    `Replayed ${result.dispatchedInputs} of ${result.sourceInputs} inputs in ` +
+      `${escapeControls(directory)}. The recording is on the left.`,
+  );
+  return reportComparison(source, result.transcript, invocation.has("frames"));
+}
+
+/** A transcript holds its folders' paths, so only the same folders can give the same transcript. */
+function foldersFor(
+  recorded: RecordedRun,
+  invocation: Invocation,
+): { root: string; directory: string } {
+  const given = invocation.text("cwd");
+  const [root, directory] = [recorded.root, recorded.directory]
+    .map((path) => given === undefined && path ? resolveDirectory(path) : undefined);
+  if (root && directory) return { root, directory };
+  const folder = resolveDirectory(given ?? ".");
+  if (folder === undefined) throw invocation.fault(`--cwd ${given} is not a folder`);
+  return { root: folder, directory: folder };
+}

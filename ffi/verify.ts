@@ -1,0 +1,33 @@
+/** Scenarios, wired to this platform. */
+import { systemClock } from "../src/ports/clock.ts";
+import type { VerifyResult } from "../src/scenario/result.ts";
+import { type VerifyOptions, verifyWith } from "../src/scenario/verify.ts";
+import { denoFiles } from "./files.ts";
+import { createAdapter, type PlatformOptions } from "./terminal.ts";
+
+/**
+ * Runs the scenarios in `paths`, which are files or folders, and writes the reports asked for. A
+ * scenario that fails is part of the result.
+ *
+ * @throws {UsageError} Before anything is started, if an option or any scenario is invalid.
+ *
+ * @example
+ * ```ts ignore
+ * const { passed } = await verify(["tests/scenarios"], { jobs: 4, report: "report.html" });
+ * ```
+ */
+export function verify(
+  paths: readonly string[],
+  options: VerifyOptions & Pick<PlatformOptions, "executable" | "main"> = {},
+): Promise<VerifyResult> {
+  const { executable, main } = options;
+  return verifyWith(
+    {
+      files: denoFiles,
+      clock: systemClock,
+      createAdapter: (app) => createAdapter({ ...app, executable, main }),
+    },
+    paths,
+    options,
+  );
+}
