@@ -65,9 +65,9 @@ class TrackedTerminal {
   #protected = false;
   #margins = false;
   #tabs = false;
-  #state = new ModeState<boolean>({
-    mark: () => this.#styled,
-    returnTo: (styled = false) => this.#styled = styled,
+  #state = new ModeState<[styled: boolean, guarded: boolean]>({
+    mark: () => [this.#styled, this.#protected],
+    returnTo: (pen = [false, false]) => [this.#styled, this.#protected] = pen,
     home() {},
     show() {},
   });
@@ -97,9 +97,12 @@ class TrackedTerminal {
     let output = this.#unfinished.text ? CANCEL : "";
     const alternateFlags = state.kitty.alternate.undo();
     if (state.alternate) {
-      const exit = setMode(state.alternate, false);
+      // Leaving may bring back the saved pen, character sets and origin mode. Terminals differ in
+      // which, so both the current and the saved ones are undone.
+      const restoresCursor = state.alternate === "?1049";
+      const exit = (restoresCursor && state.isOn(ORIGIN) ? setMode(ORIGIN, false) : "") +
+        changeCharsets(state.charsets, ASCII_CHARSETS) + setMode(state.alternate, false);
       output += alternateFlags + exit;
-      // Leaving brings back the saved pen, character sets and origin mode.
       this.#unfinished.set("");
       this.observe(exit);
     } else if (alternateFlags) {
@@ -143,11 +146,8 @@ class TrackedTerminal {
   #esc(name: string): void {
     if (name === "H") this.#tabs = true;
     if (name === "c") {
-      this.#styled =
-        this.#protected =
-        this.#margins =
-        this.#tabs =
-          false;
+      this.#styled = this.#protected = false;
+      this.#margins = this.#tabs = false;
     }
     this.#state.esc(name);
   }

@@ -42,7 +42,7 @@ export class Painter {
   paint(grid: Grid, first: number): void {
     let last = grid.rows - 1;
     // Blank rows at the bottom are needed only to push history off the screen.
-    if (first === 0) { while (last > 0 && grid.end(last) === 0 && !grid.wrapped(last)) last--; }
+    while (first === 0 && last > 0 && grid.end(last) === 0 && !grid.wrapped(last)) last--;
     for (let row = first; row <= last; row++) {
       const continues = row > first && grid.wrapped(row);
       if (row > first && !continues) {

@@ -16,6 +16,12 @@ export interface ScreenOptions {
   readonly onQuery?: (query: Query) => void;
 }
 
+export interface FrameOptions {
+  readonly history?: boolean;
+  /** An earlier value of {@linkcode Screen.scrolled}: the history from then on is included. */
+  readonly since?: number;
+}
+
 export interface RestoreOptions {
   /** False gives the modes and the cursor on a blank screen. */
   readonly content?: boolean;
@@ -44,14 +50,14 @@ export class Screen implements Disposable {
   #utf8 = new Utf8Stream();
   #unfinished = new UnfinishedSequence();
   #textListeners = new Set<(text: string) => void>();
-  #scrollListeners = new Set<(region: Region) => void>();
+  #scrollListeners = new Set<(region: Region, erasing: boolean) => void>();
   #breakHooks: { dispose(): void }[] = [];
 
   constructor({ size, scrollback, onQuery = () => {} }: ScreenOptions) {
     this.#size = size;
     this.#model = new Model(size, scrollback, onQuery);
-    this.#model.onScroll = () => {
-      for (const listener of this.#scrollListeners) listener(this.#model.margins);
+    this.#model.onScroll = (erasing) => {
+      for (const listener of this.#scrollListeners) listener(this.#model.margins, erasing);
     };
   }
 
@@ -94,7 +100,7 @@ export class Screen implements Disposable {
     if (sameSize(size, this.#size)) return;
     const { main, alternate } = this.#model.state.saved;
     this.#size = size;
-    this.#model.resize(size, { main: main?.mark, alternate: alternate?.mark });
+    this.#model.resize(size, [main, alternate].flatMap((saved) => saved?.mark ?? []));
   }
 
   /** The visible rows, without trailing spaces. */
@@ -108,10 +114,10 @@ export class Screen implements Disposable {
     return lines.slice(0, lines.findLastIndex((line) => line !== "") + 1).join("\n");
   }
 
-  frame({ history = false }: { history?: boolean } = {}): Frame {
+  frame({ since, history = since !== undefined }: FrameOptions = {}): Frame {
     const { size, cursor, modes, title } = this;
     const frame = { size, cursor, modes, title, rows: mapRows(this.#grid, 0, size.rows, cellsOf) };
-    return history ? { ...frame, history: this.#history(cellsOf) } : frame;
+    return history ? { ...frame, history: this.#history(cellsOf, since) } : frame;
   }
 
   /** One visible row, as a frame has it. */
@@ -144,8 +150,11 @@ export class Screen implements Disposable {
     });
   }
 
-  /** Calls the listener just before a row leaves the top of either screen or its scroll region. */
-  onScroll(listener: (region: Region) => void): Disposable {
+  /**
+   * Calls the listener just before a row leaves the top of either screen or its scroll region.
+   * `erasing` says that the row moves into the history because the screen is being cleared.
+   */
+  onScroll(listener: (region: Region, erasing: boolean) => void): Disposable {
     return subscribe(this.#scrollListeners, listener);
   }
 
@@ -154,10 +163,8 @@ export class Screen implements Disposable {
    * effect on both. The terminal must have this size, a blank screen, the cursor at home and
    * default modes. They erase no scrollback, and hold no query, bell or clipboard write.
    */
-  restore({ content = true, since = -Infinity }: RestoreOptions = {}): Uint8Array {
-    const { history } = this.#model.grid("main");
-    const wanted = Math.min(history, Math.max(this.scrolled - since, 0));
-    const output = restoreOutput(this.#model, content ? wanted : undefined) +
+  restore({ content = true, since }: RestoreOptions = {}): Uint8Array {
+    const output = restoreOutput(this.#model, content ? this.#rowsSince(since) : undefined) +
       (this.#model.inSequence ? this.#unfinished.text : "");
     return concatBytes(new TextEncoder().encode(output), this.#utf8.unfinished.slice());
   }
@@ -170,9 +177,13 @@ export class Screen implements Disposable {
     return this.#model.grid(this.#model.state.screen);
   }
 
-  #history<T>(read: (grid: Grid, row: number) => T): T[] {
-    const grid = this.#model.grid("main");
-    return mapRows(grid, -grid.history, grid.history, read);
+  #history<T>(read: (grid: Grid, row: number) => T, since?: number): T[] {
+    const count = this.#rowsSince(since);
+    return mapRows(this.#model.grid("main"), -count, count, read);
+  }
+
+  #rowsSince(since = -Infinity): number {
+    return Math.min(this.#model.grid("main").history, Math.max(this.scrolled - since, 0));
   }
 
   #startReportingText(): void {

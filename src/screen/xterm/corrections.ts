@@ -2,10 +2,14 @@ import { MAX_REPEAT } from "../limits.ts";
 import { hasText } from "./cells.ts";
 import type { Core } from "./internals.ts";
 
-/** Bounds xterm.js's work, and mends it where it differs from the console host. */
-export function correct(core: Core): void {
+/**
+ * Bounds xterm.js's work, and mends it where it differs from the console host.
+ *
+ * @param retireRow Scrolls the top row of a screen that is being cleared into the history.
+ */
+export function correct(core: Core, retireRow: () => void): void {
   boundCounts(core);
-  correctErasing(core);
+  correctErasing(core, retireRow);
   correctOriginMode(core);
   unwrapRowsPushedDown(core);
   // Its link service keeps a marker for each linked row, and updates them all on every scroll.
@@ -31,13 +35,15 @@ function boundCounts(core: Core): void {
   bound("b", () => MAX_REPEAT);
 }
 
-function correctErasing(core: Core): void {
+function correctErasing(core: Core, retireRow: () => void): void {
   const handler = core._inputHandler;
   for (const prefix of ["", "?"]) {
     handler._parser.registerCsiHandler({ prefix, final: "J" }, ({ params }) => {
       const { buffer } = core._bufferService;
       const selective = prefix === "?";
-      if (params[0] === 2 && !selective && buffer === core.buffers.normal) scrollAway(core);
+      if (params[0] === 2 && !selective && buffer === core.buffers.normal) {
+        scrollAway(core, retireRow);
+      }
       if (params[0] !== 1 || buffer.x < core.cols - 1) return false;
       // From the last column, xterm.js unwraps a row of the history, or throws if there is none.
       const { x } = buffer;
@@ -51,13 +57,13 @@ function correctErasing(core: Core): void {
 }
 
 /** The console host, like tmux, moves a screen that is cleared into the history. */
-function scrollAway(core: Core): void {
+function scrollAway(core: Core, retireRow: () => void): void {
   const buffer = core.buffers.normal;
   const { scrollTop, scrollBottom } = buffer;
   let used = core.rows;
   while (used > 0 && !hasText(buffer.lines.get(buffer.ybase + used - 1))) used--;
   Object.assign(buffer, { scrollTop: 0, scrollBottom: core.rows - 1 });
-  while (used-- > 0) core._bufferService.scroll(core._inputHandler._eraseAttrData());
+  while (used-- > 0) retireRow();
   Object.assign(buffer, { scrollTop, scrollBottom });
 }
 

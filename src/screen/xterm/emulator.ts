@@ -40,15 +40,24 @@ export class Emulator implements Device<EmulatorMark>, Disposable {
   /** The main-screen rows that have ever left the top. */
   scrolled = 0;
   onPrint: ((codes: Uint32Array) => void) | undefined;
-  onScroll: (() => void) | undefined;
+  onScroll: ((erasing: boolean) => void) | undefined;
 
   constructor(size: Size, scrollback: number) {
     this.#core = x.openCore(size, scrollback);
     this.#handler = this.#core._inputHandler;
     this.#parser = this.#handler._parser;
-    correct(this.#core);
+    const service = this.#core._bufferService;
+    const scroll = service.scroll.bind(service);
+    service.scroll = (attributes, wrapped) => {
+      this.#beforeScroll(false);
+      scroll(attributes, wrapped);
+    };
+    correct(this.#core, () => {
+      this.#beforeScroll(true);
+      scroll(this.#handler._eraseAttrData());
+    });
     this.#watchPrinting();
-    this.#watchScrolling();
+    this.#watchScrollUp();
   }
 
   get columns(): number {
@@ -206,8 +215,8 @@ export class Emulator implements Device<EmulatorMark>, Disposable {
     };
   }
 
-  /** Also moves the saved cursors that it is given. */
-  resize(size: Size, saved: Partial<Record<ScreenName, Mark>>): void {
+  /** Also keeps the saved cursors that it is given within the screen. */
+  resize(size: Size, saved: readonly Mark[]): void {
     this.scrolled += resize(this.#core, size, saved);
   }
 
@@ -223,18 +232,16 @@ export class Emulator implements Device<EmulatorMark>, Disposable {
     };
   }
 
-  #watchScrolling(): void {
-    const service = this.#core._bufferService;
-    const scroll = service.scroll.bind(service);
-    service.scroll = (attributes, wrapped) => {
-      this.onScroll?.();
-      const buffer = service.buffer;
-      if (buffer.scrollTop === 0 && buffer === this.#core.buffers.normal) this.scrolled++;
-      scroll(attributes, wrapped);
-    };
+  #beforeScroll(erasing: boolean): void {
+    this.onScroll?.(erasing);
+    if (this.#buffer.scrollTop === 0 && this.#buffer === this.#core.buffers.normal) this.scrolled++;
+  }
+
+  /** This sequence adds nothing to the history. It goes row by row, so that each can be read. */
+  #watchScrollUp(): void {
     this.hookCsi("S", ([count]) => {
       for (let left = Math.min(count || 1, this.rows); left > 0; left--) {
-        this.onScroll?.();
+        this.onScroll?.(false);
         this.#handler.scrollUp({ params: [1] });
       }
       return true;

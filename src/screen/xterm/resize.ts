@@ -1,6 +1,5 @@
 import { MAX_SIDE, type Size } from "../../size.ts";
 import type { Mark } from "../grid.ts";
-import type { ScreenName } from "../mode_state.ts";
 import { endOf, isWide } from "./cells.ts";
 import { type Buffer, type Core, EMPTY, type Line, WORDS } from "./internals.ts";
 
@@ -14,16 +13,15 @@ interface Anchor {
 /**
  * Resizes as the console host does, since the app's next cursor move counts on its rows. It has no
  * history to pull rows back from, pushes rows up only when the text needs the room, and never
- * pushes up the cursor's. Saved cursors move with the text that they point at.
+ * pushes up the cursor's. Saved cursors stay where they are, as far as the screen reaches.
  *
  * @returns How many rows left the top of the main screen.
  */
-export function resize(core: Core, size: Size, saved: Partial<Record<ScreenName, Mark>>): number {
+export function resize(core: Core, size: Size, saved: readonly Mark[]): number {
   const { normal, alt } = core.buffers;
   const anchors = {
     top: anchorOf(normal, 0, 0),
     cursor: anchorOf(normal, normal.x, normal.y),
-    saved: saved.main && anchorOf(normal, saved.main.column, saved.main.row),
   };
   reflow(core, size);
 
@@ -34,13 +32,9 @@ export function resize(core: Core, size: Size, saved: Partial<Record<ScreenName,
   while (last > cursor.row && endOf(normal.lines.get(last)) === 0) last--;
   const top = Math.min(Math.max(oldTop, last - rows + 1), cursor.row);
 
-  if (saved.main && anchors.saved) {
-    const { column, row } = positionOf(normal, anchors.saved);
-    Object.assign(saved.main, { column, row: Math.min(Math.max(row - top, 0), rows - 1) });
-  }
-  if (saved.alternate) {
-    saved.alternate.column = Math.min(saved.alternate.column, columns - 1);
-    saved.alternate.row = Math.min(saved.alternate.row, rows - 1);
+  for (const mark of saved) {
+    mark.column = Math.min(mark.column, columns - 1);
+    mark.row = Math.min(mark.row, rows - 1);
   }
   showFrom(core, top);
   normal.x = cursor.column;
