@@ -64,10 +64,18 @@ function platformProbe(
   if (Deno.build.os !== "windows") return ptyProbe;
   const key = executable ?? main ?? "";
   if (childProbe?.key !== key) {
-    const command = [...executable === undefined ? ownCommand(main) : [executable], "__probe"];
+    const command = executable ? [executable, "__probe"] : probeCommand(main);
     childProbe = { key, probe: new ChildProbe(binding, command) };
   }
   return childProbe.probe;
+}
+
+/** Run from source, the child is the probe's own module, which loads far less than an entry does. */
+export function probeCommand(main?: string): string[] {
+  const command = ownCommand(main);
+  return command.at(-1)!.endsWith(".ts")
+    ? command.with(-1, import.meta.resolve("./probe_main.ts"))
+    : [...command, "__probe"];
 }
 
 /** The directory probe on the real file system. */

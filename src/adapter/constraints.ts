@@ -96,7 +96,7 @@ function ask(constraint: Constraint, run: Negotiation): Receipt | Refusal {
   return port?.call(ports, structuredClone(config[constraint]), runId) ?? {
     code: "constraint-not-enforced",
     message: `Nothing applies the ${constraint} constraint\n` +
-      "Pass cooperationPorts(), or ports of your own, as the adapter's constraints",
+      "Opt in to the cooperation ports by giving createAdapter() a root, or pass your own",
   };
 }
 

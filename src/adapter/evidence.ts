@@ -121,21 +121,21 @@ export class Evidence {
       payload: { error: { ...error, details: { ...error.details, ...more } } },
     });
     if (!this.recorded) return outcomeWith();
-    const diagnostics = findings ? this.#diagnostics(findings) : [];
-    const observed = findings && exit && this.#snapshot;
-    const omitted = { "observation-frame": "omitted-budget" };
-    const endings: Entry[][] = observed
-      ? [
-        [...diagnostics, this.#observation(findings, exit), outcomeWith()],
-        [...diagnostics, this.#observation(findings, exit, false), outcomeWith(omitted)],
-        [this.#observation({ ...findings, output: "" }, exit, false), outcomeWith(omitted)],
-      ]
-      : [[...diagnostics, outcomeWith()]];
-    // The recorder keeps room for the last of these.
-    const ending = [...endings, [outcomeWith()]].find((each) =>
-      !this.recorder.appendClosing(...each)
-    );
-    return ending!.at(-1) as Outcome;
+    const endings: Entry[][] = [];
+    if (findings) {
+      const diagnostics = this.#diagnostics(findings);
+      if (exit) {
+        const omitted = { "observation-frame": "omitted-budget" };
+        endings.push(
+          [...diagnostics, this.#observation(findings, exit), outcomeWith()],
+          [...diagnostics, this.#observation(findings, exit, false), outcomeWith(omitted)],
+        );
+      }
+      endings.push([...diagnostics, outcomeWith()]);
+    }
+    // The fullest ending that fits. The recorder has kept room for the last.
+    endings.push([outcomeWith()]);
+    return endings.find((ending) => !this.recorder.appendClosing(...ending))!.at(-1) as Outcome;
   }
 
   #diagnostics({ diagnostics }: Findings): Entry[] {

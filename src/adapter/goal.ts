@@ -46,7 +46,7 @@ export class Goal implements Disposable {
    *
    * @param echo Given if the step sends input: what the app may echo, which is not its answer.
    */
-  watch(echo: string | undefined): Promise<void> | undefined {
+  watch(echo?: string): Promise<void> | undefined {
     if (typeof this.#until !== "object" || "exit" in this.#until) return undefined;
     const options = { clock: this.#clock, afterInput: echo === undefined ? undefined : { echo } };
     return createWatcher(this.#screen, this.#until, options).then((watcher) => {

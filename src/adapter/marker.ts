@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.ts";
+import type { Screen } from "../screen/screen.ts";
 
 /** A readiness marker is a prefix, a token that is new in the run, and `>>`. */
 export const DEFAULT_MARKER_PREFIX = "<<termverify.ready:";
@@ -26,6 +27,8 @@ export class MarkerScanner {
   #seen = new Set<string>();
   #tail = "";
   #untaken = 0;
+  /** Whether the cursor has moved in the middle of what might have been the next marker. */
+  #interrupted = false;
 
   constructor(prefix: string) {
     this.#prefix = prefix;
@@ -43,9 +46,28 @@ export class MarkerScanner {
     return true;
   }
 
+  /** Takes what `Screen.onText` reports. */
   feed(piece: string): void {
+    this.#interrupted ||= piece === "\n" && this.#tail !== "";
+    this.#tail = this.#scan(this.#tail + piece);
+  }
+
+  /**
+   * Looks on the screen for a marker that wraps. To scroll in the middle of a line, a console host
+   * from before 1.22 moves the cursor and prints a character again, so only the screen has it whole.
+   */
+  lookAt(screen: Screen): void {
+    if (!this.#interrupted) return;
+    let line = "";
+    for (let index = 0, row; (row = screen.row(index)); index++) {
+      line = row.wrapped ? line + row.text : row.text;
+      if (row.wrapped && !screen.row(index + 1)?.wrapped) this.#scan(line);
+    }
+  }
+
+  /** Counts the new markers in `text`, and gives its end if that may yet become one. */
+  #scan(text: string): string {
     const prefix = this.#prefix;
-    const text = this.#tail + piece;
     let from = 0;
     for (let start; (start = text.indexOf(prefix, from)) >= 0;) {
       TOKEN_AND_END.lastIndex = UNFINISHED_TOKEN.lastIndex = start + prefix.length;
@@ -53,10 +75,10 @@ export class MarkerScanner {
       if (token !== undefined && !this.#seen.has(token)) {
         this.#seen.add(token);
         this.#untaken++;
+        this.#interrupted = false;
         from = TOKEN_AND_END.lastIndex;
       } else if (UNFINISHED_TOKEN.test(text)) {
-        this.#tail = text.slice(start);
-        return;
+        return text.slice(start);
       } else {
         from = start + 1;
       }
@@ -65,6 +87,6 @@ export class MarkerScanner {
     while (start >= 0 && !prefix.startsWith(text.slice(start))) {
       start = text.indexOf(prefix[0], start + 1);
     }
-    this.#tail = start < 0 ? "" : text.slice(start);
+    return start < 0 ? "" : text.slice(start);
   }
 }

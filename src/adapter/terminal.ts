@@ -178,6 +178,7 @@ export class Terminal {
     } catch (cause) {
       throw failureDuring("normalize", cause, { sequence: detail(output) });
     }
+    if (output.includes(">")) this.#markers?.lookAt(this.#screen!);
     const asked = this.#queries.splice(0).filter(({ answer }) => answer !== undefined);
     if (asked.length > 0 && this.#app!.answer(asked.map(({ answer }) => answer).join(""))) {
       log.addAnswers(asked);

@@ -1,6 +1,6 @@
 import { messageOf, UsageError } from "../errors.ts";
 import type { Screen } from "../screen/screen.ts";
-import type { Transcript } from "../transcript/record.ts";
+import type { Payloads, Transcript } from "../transcript/record.ts";
 import { checkUntil } from "../wait/until.ts";
 import { negotiate, portFailure, spawnOverlay } from "./constraints.ts";
 import { describeSubject, runConfig } from "./defaults.ts";
@@ -108,11 +108,7 @@ export class TerminalAdapter implements AsyncDisposable {
   waitFor(until: Condition): Promise<StepResult> {
     return this.#exclusively(() => {
       const action = textAction("", this.#openRun().time);
-      return this.#epoch(
-        action,
-        this.#terminal.goal(until, false),
-        undefined,
-      );
+      return this.#epoch(action, this.#terminal.goal(until, false));
     });
   }
 
@@ -172,7 +168,7 @@ export class TerminalAdapter implements AsyncDisposable {
       terminal.prove(size, "spawn");
       evidence.capture(await terminal.openScreen(size));
       using goal = terminal.goal(until, true);
-      await goal.watch(undefined);
+      await goal.watch();
       terminal.spawn({ size, ...overlay });
       return await this.#observe(goal);
     } catch (error) {
@@ -185,7 +181,7 @@ export class TerminalAdapter implements AsyncDisposable {
     }
   }
 
-  #refuse(refusal: Parameters<Evidence["unsupported"]>[0]): Outcome {
+  #refuse(refusal: Payloads["run.unsupported"]): Outcome {
     try {
       return this.#evidence!.unsupported(refusal);
     } catch (cause) {
@@ -193,7 +189,7 @@ export class TerminalAdapter implements AsyncDisposable {
     }
   }
 
-  async #epoch(action: Action, goal: Goal, echo: string | undefined): Promise<StepResult> {
+  async #epoch(action: Action, goal: Goal, echo?: string): Promise<StepResult> {
     using _goal = goal;
     const terminal = this.#terminal;
     const watching = goal.watch(echo);

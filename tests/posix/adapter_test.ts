@@ -7,6 +7,7 @@ import {
   subjectPath,
 } from "../support/adapter_contract.ts";
 import { isInstalled, isRunning, NOT_LINUX } from "../support/linux.ts";
+import { ManualClock } from "../support/manual_clock.ts";
 
 adapterContract({ ignore: NOT_LINUX, forcedExit: { kind: "signal", value: "SIGKILL" }, isRunning });
 
@@ -20,3 +21,19 @@ Deno.test("the cooperative helper works under Node too", {
   assertEquals(await replyTo(app, { key: "Tab" }), 'got "\\t"');
   assertEquals(await replyTo(app, { resize: { columns: 50, rows: 9 } }), "resized 50x9");
 });
+
+Deno.test(
+  "a write to an app that never reads is ended by the deadline",
+  { ignore: NOT_LINUX },
+  async () => {
+    const clock = new ManualClock();
+    const command = ["sh", "-c", "stty raw -echo; echo deaf; exec sleep 600"];
+    await using app = realAdapter({ command, clock, deadlineMs: 1000, mode: "unmodified" });
+    await ready(app.start({ until: { text: "deaf" } }));
+
+    const step = app.send({ text: "x".repeat(1_000_000) });
+    await clock.advance(1000);
+
+    assertEquals((await step).outcome.payload.error.details.during, "write");
+  },
+);

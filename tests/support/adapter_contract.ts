@@ -15,7 +15,7 @@ import { DureError } from "../../src/errors.ts";
 import { parseTranscript } from "../../src/transcript/codec.ts";
 
 /** Only a hang reaches this, however busy the machine is. */
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 30_000;
 
 const SUBJECTS = `${import.meta.dirname}/../../fixtures/subjects`;
 
@@ -172,6 +172,8 @@ export function adapterContract({ ignore, forcedExit, isRunning }) {
   test("closing a terminal ends a pending read, and a write that the app never takes", async () => {
     const size = { columns: 80, rows: 24 };
     const terminal = platformBinding().spawn({ command: denoSubject("deaf.mjs"), size });
+    // A console host that has not had its answer takes three seconds to close.
+    terminal.write(new TextEncoder().encode("\x1b[?61;22c")).catch(() => {});
     const reading = (async () => {
       while (await terminal.read());
     })();

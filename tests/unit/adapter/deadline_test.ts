@@ -120,6 +120,20 @@ Deno.test("an app that had exited at the deadline is observed with its last good
   assertEquals([observation.payload.process.exit.value, outcome.kind], [9, "run.failed"]);
 });
 
+Deno.test("a last frame that does not fit is left out, and the failure says so", async () => {
+  const run = await startedRun((app) => app.print(`${"x".repeat(1800)}${marker(0)}`));
+  run.app.hangUp = () => new Promise(() => {});
+  // At six bytes each in JSON, these leave a line about 1,300 bytes for the rest of the record.
+  run.app.onInput = () => (run.app.print("\0".repeat(698_830)), run.app.exit(9));
+  const step = run.adapter.send({ text: "a" });
+
+  await run.clock.advance(DEADLINE_MS);
+
+  assertEquals((await errorOf(step)).details["observation-frame"], "omitted-budget");
+  const { frame, process } = run.body().at(-2).payload;
+  assertEquals([frame, process.exit.value], [undefined, 9]);
+});
+
 Deno.test("an end of output with no exit status invents none", async () => {
   const run = await startedRun();
   run.app.output.end();

@@ -69,6 +69,15 @@ Deno.test("a marker inside any kind of control string is not a marker", async ()
   assertFalse((await start).ready);
 });
 
+Deno.test("a marker is found when an old console host scrolls in the middle of it", async () => {
+  const { adapter } = memoryRun((app) => {
+    app.print("started 10x4\r\n<<termverify.ready:0");
+    app.print("\r\n\x1b[3;10H0>>        \x1b[4;3H");
+  });
+
+  assert((await adapter.start({ config: runConfig({ columns: 10, rows: 4 }) })).ready);
+});
+
 Deno.test("characters split between reads survive, and invalid bytes are replaced", async () => {
   const { adapter } = await startedRun((app) => {
     for (const byte of [0xe4, 0xb8, 0x96, 0xff]) app.print(Uint8Array.of(byte));
