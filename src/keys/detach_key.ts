@@ -11,7 +11,7 @@ import {
   SHIFT,
 } from "./chord.ts";
 import { kittyCodeOf, RELEASE } from "./extended_encoding.ts";
-import { CONTROL_KEYS } from "./fixed_encoding.ts";
+import { encodeFunctionKey } from "./fixed_encoding.ts";
 import { decodeKeyRecord, keyDownOf, type KeyRecord } from "./key_record.ts";
 import { encodeLegacy } from "./legacy_encoding.ts";
 import { pressOf } from "./us_layout.ts";
@@ -38,7 +38,7 @@ export function parseDetachKey(text: string): Chord {
 }
 
 function objectionTo(stroke: Keystroke): string | undefined {
-  const { key, character, modifiers } = stroke;
+  const { key, modifiers } = stroke;
   if (modifiers & META) return "most terminals do not report Meta";
   if (!(modifiers & (CONTROL | ALT)) && !/^F\d/.test(key)) return "it is needed for typing";
 
@@ -46,13 +46,13 @@ function objectionTo(stroke: Keystroke): string | undefined {
   if (bytes === "\x03") return "it is how an app is interrupted";
   if (key === "F3" && modifiers !== 0) return "it looks like a cursor position report";
   if (bytes.length === 2 && "[]OP_^X".includes(bytes[1])) return "it looks like a longer sequence";
-  if (bytes.length > 2 && character === undefined && CONTROL_KEYS[key] === undefined) return;
+  if (encodeFunctionKey(stroke) !== undefined) return undefined;
 
   const last = bytes[bytes.length - 1];
   const losesControl = modifiers & CONTROL && last >= " ";
   const losesShift = modifiers & SHIFT &&
     bytes === encodeLegacy({ ...stroke, modifiers: modifiers & ~SHIFT });
-  if (losesControl || losesShift || "\b\t\n\r\x1b".includes(last)) {
+  if (losesControl || losesShift || key === "Tab" || "\b\t\n\r\x1b".includes(last)) {
     return "many terminals send the same for another key";
   }
 }
@@ -82,16 +82,13 @@ export class DetachKey {
 
   /** What one whole input sequence does to the key, if anything. */
   read(sequence: string): "press" | "release" | undefined {
-    if (sequence === this.legacy) return "press";
     const record = decodeKeyRecord(sequence);
     const event = record ? this.#fromRecord(record) : this.#fromFields(sequence);
-    if (event === undefined) return undefined;
-    if (event.down) {
-      if (!event.matches) return undefined;
-      this.#pressed = event.id;
+    if (sequence === this.legacy || (event?.down && event.matches)) {
+      this.#pressed = event?.id;
       return "press";
     }
-    if (event.id !== this.#pressed) return undefined;
+    if (event === undefined || event.down || event.id !== this.#pressed) return undefined;
     this.#pressed = undefined;
     return "release";
   }

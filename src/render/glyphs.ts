@@ -70,14 +70,15 @@ function lineGlyph(text: string, x: number, y: number): Glyph {
   const dashes = ["╌╍╎╏", "┄┅┆┇", "┈┉┊┋"].findIndex((set) => set.includes(text)) + 2;
   if (dashes > 1) return { fill: dashed(dashes, up, right, x, y) };
 
-  // Each arm runs on past the middle by half the thickest, which squares off the corners.
-  const reach = Math.max(...arms.map(thicknessOf)) / 2;
-  const each = (shape: (weight: number, side: number) => string): string =>
-    arms.map(shape).join("");
-  return {
-    fill: each((weight, side) => weight ? arm(side, thicknessOf(weight), reach, x, y) : ""),
-    gap: each((weight, side) => weight === 3 ? arm(side, 1, 0.5, x, y) : ""),
-  };
+  let fill = "";
+  let gap = "";
+  for (const [side, weight] of arms.entries()) {
+    // An arm runs on to the far edge of those that it meets, which squares off the corner.
+    const crossing = Math.max(arms[(side + 1) % 4], arms[(side + 3) % 4]);
+    if (weight > 0) fill += arm(side, thicknessOf(weight), thicknessOf(crossing) / 2, x, y);
+    if (weight === 3) gap += arm(side, 1, crossing === 1 && !arms[side ^ 2] ? -0.5 : 0.5, x, y);
+  }
+  return { fill, gap };
 }
 
 function thicknessOf(weight: number): number {

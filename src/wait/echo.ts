@@ -1,4 +1,5 @@
-import { afterScroll, type Page, type Place, type Region } from "./page.ts";
+import type { Region } from "../screen/grid.ts";
+import { afterScroll, type Page, type Place } from "./page.ts";
 import type { Span } from "./pattern.ts";
 
 /** A stretch of the screen that spells some of the sent text. */
@@ -91,10 +92,8 @@ export class Echo {
       let length = typed ? this.#beginning(text, at) : sharedLength(text, at, this.#first);
       const cut = this.#long && (isOrigin || (at === 0 && this.#scrolled));
       const fragment = cut ? this.#fragment(text, at) : 0;
-      if (fragment > length || (typed && this.#continued.has(text.slice(at, at + length)))) {
-        length = Math.max(length, fragment);
-        nextLineAt = at + length;
-      }
+      if (typed && this.#continued.has(text.slice(at, at + length))) nextLineAt = at + length;
+      length = Math.max(length, fragment);
       if (length > 0) {
         copies.push({ start, end: offsets[at + length - 1] + 1, typed: typed || fragment > 0 });
       }

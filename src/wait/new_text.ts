@@ -1,9 +1,11 @@
 import type { Clock } from "../ports/clock.ts";
 import type { Cell } from "../screen/frame.ts";
+import type { Region } from "../screen/grid.ts";
 import type { Screen } from "../screen/screen.ts";
+import { sameSize, type Size } from "../size.ts";
 import { type Copy, Echo } from "./echo.ts";
 import { OldText } from "./old_text.ts";
-import { DIVIDER, Page, type Region } from "./page.ts";
+import { DIVIDER, Page } from "./page.ts";
 import type { Pattern, Span } from "./pattern.ts";
 
 /** What one look at the screen shows. `maybe` becomes `yes` if it lasts. */
@@ -14,6 +16,8 @@ const SUGGESTION_ROWS = 12;
 
 /** Tells a match that the app printed after some input from old text and from the input's echo. */
 export class NewText {
+  /** Whether the sent text is known to be still in the app's line editor. */
+  typing = false;
   #screen: Screen;
   #pattern: Pattern;
   #clock: Clock;
@@ -24,6 +28,7 @@ export class NewText {
   #other: OldText;
   #alternate: boolean;
   #cursorWasVisible: boolean;
+  #size: Size;
 
   /** Must be made just before `sent` is written. */
   constructor(screen: Screen, pattern: Pattern, sent: string, clock: Clock) {
@@ -36,6 +41,7 @@ export class NewText {
     this.#other = new OldText(page, []);
     this.#alternate = screen.modes.alternateScreen;
     this.#cursorWasVisible = page.cursor.visible;
+    this.#size = screen.size;
   }
 
   scroll(region: Region): void {
@@ -54,16 +60,24 @@ export class NewText {
     old.update(page, this.#clock.now());
     const matches = this.#matches(page);
     const unknown = matches.filter((match) => !old.claim(page, match));
+    if (!sameSize(this.#size, this.#screen.size)) {
+      // Wrapping anew pushes rows into the history without a scroll.
+      if (!this.#screen.modes.alternateScreen) old.forgetMissing();
+      this.#size = this.#screen.size;
+    }
     let verdict: Verdict = matches.length > 0 && this.#wasCleared(page) ? "maybe" : "no";
     if (unknown.length === 0) return verdict;
 
     const copies = this.#echo.find(page);
-    const input = copies.findLast(({ typed }) => typed);
+    const cursor = page.cursor.visible ? page.cursorOffset : Infinity;
     for (const match of unknown) {
       if (copies.some((copy) => this.#isEcho(page, match, copy))) {
         old.addEcho(page, match);
         continue;
       }
+      const input = copies.findLast(({ typed, start }) =>
+        typed && start <= cursor && start <= match.start
+      );
       const own = input ? this.#besideInput(page, match, input) : "yes";
       if (own === "no") continue;
       if (own === "yes" && !old.mayBeRepainting(page, match)) return "yes";
@@ -98,6 +112,7 @@ export class NewText {
     const line = page.lineAt(input.end);
     const rowsBelow = page.placeOf(match.start).row - page.placeOf(line.end).row;
     if (rowsBelow > SUGGESTION_ROWS) return "yes";
+    if (this.typing) return "no";
 
     const { visible } = page.cursor;
     const cursor = page.cursorOffset;

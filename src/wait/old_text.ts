@@ -1,4 +1,5 @@
-import { afterScroll, DIVIDER, type Page, type Place, type Region } from "./page.ts";
+import type { Region } from "../screen/grid.ts";
+import { afterScroll, DIVIDER, type Page, type Place } from "./page.ts";
 import type { Span } from "./pattern.ts";
 
 /** Text that stays away this long was removed rather than caught in the middle of a repaint. */
@@ -80,6 +81,10 @@ export class OldText {
     });
     this.#standing.set(match.start, mark);
     return true;
+  }
+
+  forgetMissing(): void {
+    this.#marks = this.#marks.filter(({ missingSince }) => missingSince === undefined);
   }
 
   /** Whether a mark stands where the match starts. */

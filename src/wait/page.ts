@@ -1,4 +1,5 @@
 import type { Cell, Cursor } from "../screen/frame.ts";
+import type { Region } from "../screen/grid.ts";
 import type { Screen } from "../screen/screen.ts";
 import type { Pattern, Span } from "./pattern.ts";
 
@@ -6,12 +7,6 @@ import type { Pattern, Span } from "./pattern.ts";
 export interface Place {
   readonly row: number;
   readonly index: number;
-}
-
-/** The rows that one scroll moves up, both ends included. */
-export interface Region {
-  readonly top: number;
-  readonly bottom: number;
 }
 
 /** Where `row` is after one scroll, or undefined if it is the row that leaves. */

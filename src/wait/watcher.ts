@@ -7,8 +7,13 @@ import { checkUntil, type Until } from "./until.ts";
 
 /** Decides one wait as output arrives. */
 export interface Watcher extends Disposable {
-  /** Whether the condition has held. Call it once at the start, and after each `screen.write`. */
+  /** Whether the condition has held. Call it at the start, and after each write or resize. */
   check(): boolean;
+  /**
+   * Says that the text is being typed and the key that submits it is still to come, so that what
+   * shows beside it can only be a suggestion. Dispose of the result just before sending that key.
+   */
+  typing(): Disposable;
   /**
    * Resolves when the condition first holds, which can be between two checks: idle time passes, or
    * what might have been half a repaint turns out to last. Never for `{ exit }`, which is the
@@ -45,6 +50,8 @@ export async function createWatcher(
     const pattern = "text" in until ? literalPattern(until.text) : await regexPattern(until.regex);
     const newText = afterInput && new NewText(screen, pattern, afterInput.echo, clock);
     watchFor(pattern, screen, outcome, newText);
+    // Text with a line end in it submits itself.
+    if (newText && !/[\r\n]/.test(afterInput.echo)) outcome.onTyping = (on) => newText.typing = on;
   } else if ("gone" in until) {
     watchGone(literalPattern(until.gone), screen, outcome, afterInput !== undefined);
   } else if ("idleMs" in until) {
@@ -56,6 +63,7 @@ export async function createWatcher(
 /** The state that every kind of wait shares: whether it is met, and a timer that would meet it. */
 class Outcome implements Watcher {
   onCheck = (): void => {};
+  onTyping: ((typing: boolean) => void) | undefined;
   /** Disposed as soon as the wait is over. */
   readonly listeners = new DisposableStack();
   #clock: Clock;
@@ -74,6 +82,17 @@ class Outcome implements Watcher {
   check(): boolean {
     if (!this.listeners.disposed) this.onCheck();
     return this.#isMet;
+  }
+
+  typing(): Disposable {
+    this.onTyping?.(true);
+    return {
+      [Symbol.dispose]: () => {
+        if (!this.onTyping) return;
+        this.onTyping(false);
+        this.check();
+      },
+    };
   }
 
   decide(verdict: Verdict): void {
@@ -112,7 +131,6 @@ function watchFor(pattern: Pattern, screen: Screen, outcome: Outcome, newText?: 
   const look = (): Verdict => {
     const page = new Page(screen);
     const verdict = newText?.look(page) ?? (page.find(pattern).length > 0 ? "yes" : "no");
-    scrolls = 0;
     inDoubt = verdict === "maybe";
     if (verdict === "yes") outcome.meet();
     return verdict;
@@ -122,10 +140,12 @@ function watchFor(pattern: Pattern, screen: Screen, outcome: Outcome, newText?: 
   outcome.listeners.use(onLineLeft(screen, (line) => {
     if (pattern.test(line) || newText?.follows(screen.cursor.row)) look();
   }));
-  outcome.listeners.use(screen.onScroll((region) => {
+  outcome.listeners.use(screen.onScroll((region, erasing) => {
+    // Erasing moves the screen into the history, but what it held may well be painted again.
+    if (erasing) return;
     // A look every half screen sees each row twice, so a match of up to half its height is whole
     // in one of them, and the cost for each row of output stays constant.
-    if (inDoubt || ++scrolls * 2 >= screen.size.rows) look();
+    if (inDoubt || scrolls++ % Math.ceil(screen.size.rows / 2) === 0) look();
     newText?.scroll(region);
   }));
 }
