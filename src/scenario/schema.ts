@@ -174,7 +174,9 @@ export const scenarioSchema = z.strictObject({
   cwd: about("The app's working directory. The default is the scenario's folder.", word),
   env: about(
     "Variables to set for the app. Transcripts do not hold them.",
-    z.record(z.string().check(z.regex(/^[^=\0]+$/)), z.string().check(noNul)),
+    z.record(z.string().check(z.regex(/^[^=\0]+$/)), z.string().check(noNul), {
+      error: ({ code }) => code === "invalid_key" ? "is not a name for a variable" : undefined,
+    }),
   ),
   constraints: about("What a cooperative app is asked to keep to.", constraints),
   steps: z.array(step).check(

@@ -46,7 +46,7 @@ export function matchesSnapshot(screen: Screen, { rows, styles }: Snapshot): boo
     a.length === b.length && a.every((line, index) => line === b[index]);
   // The text is far cheaper to take, and this runs after each piece of output.
   return same(rows, takeSnapshot(screen, false).rows) &&
-    (!styles || same(styles, stylesOf(screen)));
+    (!styles || same(styles.toSorted(), stylesOf(screen).sort()));
 }
 
 /** Every row, paired by position as a screen's rows are, and then the styles that differ. */
