@@ -80,18 +80,11 @@ test("a relative program is found from the app's directory", async () => {
   assertEquals(await outputOf(spawn({ command: ["./pwd"], directory: "/usr/bin" })), "/usr/bin\n");
 });
 
-test("what cannot be run is refused with the reason, and leaves no descriptor open", async () => {
-  await outputOf(shell("true"));
-  const openDescriptors = () => [...Deno.readDirSync("/proc/self/fd")].length;
-  const before = openDescriptors();
-
+test("what cannot be run is refused with the reason", () => {
   assertThrows(() => spawn({ command: ["/etc/passwd"] }), DureError, "Permission denied");
   assertThrows(() => spawn({ command: ["echo", "a\0b"] }), UsageError, "NUL");
   assertThrows(() => spawn({ command: ["env"], variables: { "A=B": "" } }), UsageError, "A=B");
   assertThrows(() => spawn({ command: [] }), UsageError, "empty");
-  await outputOf(shell("true"));
-
-  assertEquals(openDescriptors(), before);
 });
 
 test("output goes on after the app has closed its streams and opened them again", async () => {
@@ -161,20 +154,41 @@ test("a hundred idle terminals hold up neither each other nor file work", async 
   }
 });
 
-test("the binding needs no permission but FFI", async () => {
-  const binding = import.meta.resolve("../../ffi/posix/pseudoconsole.ts");
+/** Runs a script that has `start(...command)` in a process of its own, and gives its status. */
+async function statusOf(script, permission) {
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "--no-config", "--no-prompt", "--allow-ffi", "-"],
+    args: ["run", "--no-config", "--no-prompt", permission, "-"],
     env: { AMBIENT: "9" },
     stdin: "piped",
   }).spawn();
-  await ReadableStream.from([`
-    import { PosixPtyBinding } from "${binding}";
-    const command = ["sh", "-c", "exit $AMBIENT"];
-    const terminal = new PosixPtyBinding().spawn({ command, size: { columns: 9, rows: 9 } });
-    Deno.exitCode = (await terminal.exited).code;
-    await terminal.close();`]).pipeThrough(new TextEncoderStream()).pipeTo(child.stdin);
+  const source = `
+    import { PosixPtyBinding } from "${import.meta.resolve("../../ffi/posix/pseudoconsole.ts")}";
+    const start = (...command) =>
+      new PosixPtyBinding().spawn({ command, size: { columns: 9, rows: 9 } });
+    ${script}`;
+  await ReadableStream.from([source]).pipeThrough(new TextEncoderStream()).pipeTo(child.stdin);
+  return (await child.status).code;
+}
 
-  // It also ends by itself: nothing is left waiting once the last terminal has closed.
-  assertEquals((await child.status).code, 9);
+test("the binding needs no permission but FFI, and lets its process end", async () => {
+  const script = `
+    const terminal = start("sh", "-c", "exit $AMBIENT");
+    terminal.read();
+    Deno.exitCode = (await terminal.exited).code;
+    await terminal.close();`;
+
+  assertEquals(await statusOf(script, "--allow-ffi"), 9);
+});
+
+test("neither a closed terminal nor a failed start leaves a descriptor open", async () => {
+  // Counted in another process, because test files that run side by side share this one's.
+  const script = `
+    const count = () => [...Deno.readDirSync("/proc/self/fd")].length;
+    await start("cat").close();
+    const before = count();
+    await start("cat").close();
+    await Promise.try(() => start("/etc/passwd")).catch(() => {});
+    Deno.exitCode = count() - before;`;
+
+  assertEquals(await statusOf(script, "--allow-all"), 0);
 });
