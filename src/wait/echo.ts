@@ -29,7 +29,6 @@ export class Echo {
   #origin: Place | undefined;
   #prompt: string;
   #long: boolean;
-  #scrolled = false;
   /** How far into the sent text the top of the screen has come. */
   #progress = 0;
 
@@ -59,7 +58,6 @@ export class Echo {
     if (!this.#origin) return;
     const row = afterScroll(this.#origin.row, region);
     this.#origin = row === undefined ? undefined : { ...this.#origin, row };
-    this.#scrolled = row === undefined;
   }
 
   /** The copies on the page, from the top down. */
@@ -90,7 +88,7 @@ export class Echo {
         (at > line.first && this.#isPrompt(text.slice(line.first, at)));
 
       let length = typed ? this.#beginning(text, at) : sharedLength(text, at, this.#first);
-      const cut = this.#long && (isOrigin || (at === 0 && this.#scrolled));
+      const cut = this.#long && (isOrigin || (at === 0 && !this.#origin));
       const fragment = cut ? this.#fragment(text, at) : 0;
       if (typed && this.#continued.has(text.slice(at, at + length))) nextLineAt = at + length;
       length = Math.max(length, fragment);
@@ -134,7 +132,8 @@ export class Echo {
   }
 }
 
-function squeeze(text: string): string {
+/** `text` without blanks and borders. */
+export function squeeze(text: string): string {
   return text.replace(new RegExp(LAYOUT, "g"), "");
 }
 

@@ -3,13 +3,11 @@ import type { Cell } from "../screen/frame.ts";
 import type { Region } from "../screen/grid.ts";
 import type { Screen } from "../screen/screen.ts";
 import { sameSize, type Size } from "../size.ts";
-import { type Copy, Echo } from "./echo.ts";
+import { type Copy, Echo, squeeze } from "./echo.ts";
 import { OldText } from "./old_text.ts";
+import type { Verdict } from "./outcome.ts";
 import { DIVIDER, Page } from "./page.ts";
 import type { Pattern, Span } from "./pattern.ts";
-
-/** What one look at the screen shows. `maybe` becomes `yes` if it lasts. */
-export type Verdict = "yes" | "maybe" | "no";
 
 /** A line editor lists its suggestions within this many rows under the input. */
 const SUGGESTION_ROWS = 12;
@@ -29,6 +27,8 @@ export class NewText {
   #alternate: boolean;
   #cursorWasVisible: boolean;
   #size: Size;
+  /** Lines, up to the end of a match, that showed during the typing and may be drawn again. */
+  #suggestions = new Set<string>();
 
   /** Must be made just before `sent` is written. */
   constructor(screen: Screen, pattern: Pattern, sent: string, clock: Clock) {
@@ -98,7 +98,7 @@ export class NewText {
   #isEcho(page: Page, match: Span, copy: Copy): boolean {
     if (match.end <= copy.start || match.start >= copy.end) return false;
     // Beyond the copy the app has said something of its own, unless that is only a border.
-    if (/[^\s|\u2500-\u259f]/.test(page.text.slice(copy.end, match.end))) return false;
+    if (squeeze(page.text.slice(copy.end, match.end)) !== "") return false;
     // Elsewhere than at a prompt, only more of the command than was asked for marks a quotation.
     if (!copy.typed) return match.start >= copy.start && size(match) < size(copy);
     // `.*DONE` takes the prompt along and is still the echo. "Name: Ann" needs its label.
@@ -112,7 +112,11 @@ export class NewText {
     const line = page.lineAt(input.end);
     const rowsBelow = page.placeOf(match.start).row - page.placeOf(line.end).row;
     if (rowsBelow > SUGGESTION_ROWS) return "yes";
-    if (this.typing) return "no";
+    const wording = page.text.slice(page.lineAt(match.start).start, match.end);
+    if (this.typing) {
+      this.#suggestions.add(wording);
+      return "no";
+    }
 
     const { visible } = page.cursor;
     const cursor = page.cursorOffset;
@@ -123,8 +127,9 @@ export class NewText {
       const inline = rowsBelow <= 0 && !DIVIDER.test(page.text.slice(input.end, match.start));
       return inline ? "no" : "maybe";
     }
-    // An editor hides the cursor while it draws, and only then puts it back in the input.
-    return this.#cursorWasVisible && !visible ? "maybe" : "yes";
+    // An editor that is still drawing has not yet put the cursor back in the input.
+    const drawing = (this.#cursorWasVisible && !visible) || this.#suggestions.has(wording);
+    return drawing ? "maybe" : "yes";
   }
 
   /** Whether a command such as `cls` has wiped the screen, so that whatever shows now is new. */

@@ -1,4 +1,5 @@
 import { messageOf, UsageError } from "../errors.ts";
+import type { Budget } from "./budget.ts";
 
 /** A stretch of a string, from `start` up to but not including `end`. */
 export interface Span {
@@ -50,7 +51,7 @@ export function literalPattern(wanted: string): Pattern {
  *
  * @throws {UsageError} If it is malformed, too large, or needs backtracking.
  */
-export async function regexPattern(source: string): Promise<Pattern> {
+export async function regexPattern(source: string, budget: Budget): Promise<Pattern> {
   const { RE2JS } = await import("re2js");
   let regex: ReturnType<typeof RE2JS.compile>;
   try {
@@ -64,15 +65,18 @@ export async function regexPattern(source: string): Promise<Pattern> {
         `and the limit is ${MAX_REGEX_STEPS}\nUse + or * in place of large counts`,
     );
   }
+  const test = (text: string): boolean => budget.spend(() => regex.test(text));
   return {
     seesBlanks: true,
-    test: (text) => regex.test(text),
+    test,
     find(text) {
       // Asking whether there is a match is several times faster than asking where.
-      if (!regex.test(text)) return [];
+      if (!test(text)) return [];
       const spans = [];
       const matcher = regex.matcher(text);
-      while (matcher.find()) spans.push({ start: matcher.start(), end: matcher.end() });
+      while (budget.spend(() => matcher.find())) {
+        spans.push({ start: matcher.start(), end: matcher.end() });
+      }
       return spans;
     },
   };

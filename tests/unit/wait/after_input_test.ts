@@ -105,7 +105,7 @@ Deno.test("nothing beside the input counts while its Enter is still to come", as
     using _typing = watcher.typing();
     assertFalse([..."6*7\r\n// 42\x1b[1;6H"].some(print) || await settled());
   }
-  assertFalse(print("\x1b[J\r\n") || await settled());
+  assertFalse(print("\r\n// 42") || print("\x1b[1;6H\x1b[J\r\n") || await settled());
   assert(print("42"));
 });
 

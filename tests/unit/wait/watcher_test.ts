@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertFalse, assertRejects } from "@std/assert";
+import { assert, assertEquals, assertFalse, assertMatch, assertRejects } from "@std/assert";
 import * as fc from "fast-check";
 import { UsageError } from "../../../src/errors.ts";
 import { describeUntil, MAX_REGEX_LENGTH, MAX_TEXT_LENGTH } from "../../../src/wait/until.ts";
@@ -70,6 +70,19 @@ Deno.test("a regex that would backtrack for ever gives its answer", async () => 
   const { print } = await watch({ regex: "^(a+)+b$" });
   assertFalse(print("a".repeat(300)));
   assert(print("b"));
+});
+
+Deno.test("a regex that holds up one write fails its wait, and the write goes on", async () => {
+  const { clock, screen, print, watcher } = await watch({ regex: "a+b" });
+  let now = 0;
+  clock.now = () => now += 100;
+
+  // Slow steps are tolerated as long as no one write has many.
+  for (let i = 0; i < 20; i++) assertFalse(print("a"));
+  assertFalse(print(`${FILLER}ab`));
+
+  assertMatch((await watcher.failed).message, /took over 1 s/);
+  assertEquals(screen.lines().at(-1), "ab");
 });
 
 Deno.test("a condition that cannot be run is refused with the reason", async () => {
