@@ -15,6 +15,7 @@ const SYMBOLS = {
   read: { parameters: [/* fd */ INT, /* buf */ BUFFER, /* count */ SIZE], result: INT },
   write: { parameters: [/* fd */ INT, /* buf */ BUFFER, /* count */ SIZE], result: INT },
   ioctl: { parameters: [/* fd */ INT, /* op */ SIZE, /* argp */ BUFFER], result: INT },
+  flock: { parameters: [/* fd */ INT, /* op */ INT], result: INT },
   access: { parameters: [/* path */ BUFFER, /* mode */ INT], result: INT },
   getdents64: { parameters: [/* fd */ INT, /* dirp */ BUFFER, /* count */ SIZE], result: INT },
 

@@ -1,6 +1,15 @@
 import { DureError } from "../../src/errors.ts";
 import type { ExitStatus } from "../../src/ports/pseudoconsole.ts";
-import { check, Descriptor, libc, PosixError } from "./libc.ts";
+import {
+  check,
+  cString,
+  Descriptor,
+  errno,
+  libc,
+  O_CLOEXEC,
+  O_RDONLY,
+  PosixError,
+} from "./libc.ts";
 import { poller, READABLE } from "./poller.ts";
 import { listProcesses, type ProcessEntry } from "./process_table.ts";
 
@@ -8,6 +17,8 @@ const SYS_PIDFD_OPEN = 434n;
 const RLIMIT_LOCKS = 10;
 const SIGKILL = 9;
 const ESRCH = 3;
+const EINTR = 4;
+const LOCK_EX = 2;
 const P_PID = 1;
 const WNOHANG = 0x1;
 const WEXITED = 0x4;
@@ -35,15 +46,7 @@ export class ProcessTree {
   constructor(spawn: () => number, allowBreakaway: boolean) {
     const api = libc();
     this.#allowBreakaway = allowBreakaway;
-    const limits = new BigUint64Array(2);
-    check("prlimit", api.prlimit(0, RLIMIT_LOCKS, null, limits));
-    // Under a finite hard limit this fails, which leaves sessions and parents to go by.
-    api.prlimit(0, RLIMIT_LOCKS, new BigUint64Array([this.#tag, limits[1]]), null);
-    try {
-      this.pid = spawn();
-    } finally {
-      api.prlimit(0, RLIMIT_LOCKS, limits, null);
-    }
+    this.pid = withTag(this.#tag, spawn);
     try {
       this.exited = exitOf(openProcess(this.pid)).then(() => this.#status(WNOWAIT));
     } catch (cause) {
@@ -107,6 +110,25 @@ export class ProcessTree {
     const [, , reason, , , , value] = info;
     if (reason === CLD_EXITED) return { code: value };
     return { code: 128 + value, signal: `SIG${SIGNAL_NAMES.split(" ")[value - 1] ?? value}` };
+  }
+}
+
+/** Calls `spawn` while this process has the tag, so that the child has it from its first moment. */
+function withTag(tag: bigint, spawn: () => number): number {
+  const api = libc();
+  // Limits belong to the process, so its threads take turns: `deno test --parallel` has several.
+  // They share no memory, but can all lock this folder, which no other user may open.
+  const path = cString("/proc/self/fd");
+  using turn = new Descriptor("open /proc/self/fd", api.open(path, O_RDONLY | O_CLOEXEC));
+  while (api.flock(turn.fd, LOCK_EX) < 0 && errno() === EINTR);
+  const limits = new BigUint64Array(2);
+  check("prlimit", api.prlimit(0, RLIMIT_LOCKS, null, limits));
+  // Under a finite hard limit this fails, which leaves sessions and parents to go by.
+  api.prlimit(0, RLIMIT_LOCKS, new BigUint64Array([tag, limits[1]]), null);
+  try {
+    return spawn();
+  } finally {
+    api.prlimit(0, RLIMIT_LOCKS, limits, null);
   }
 }
 

@@ -4,6 +4,7 @@ import { DureError, UsageError } from "../../src/errors.ts";
 import { isRunning, NOT_LINUX } from "../support/linux.ts";
 
 const test = (name, fn) => Deno.test({ name, ignore: NOT_LINUX, fn });
+const BINDING = import.meta.resolve("../../ffi/posix/pseudoconsole.ts");
 const size = { columns: 80, rows: 24 };
 
 function spawn(launch) {
@@ -131,6 +132,28 @@ test("a daemon is ended even when the app itself has already exited", async () =
   assertEquals(await terminal.exited, { code: 4 });
 });
 
+test("threads that start apps at the same time each end their own daemons", async () => {
+  const source = `
+    import { PosixPtyBinding } from "${BINDING}";
+    const command = ["sh", "-c", "trap '' HUP; setsid sleep 600 >/dev/null & echo $!"];
+    const daemons = [];
+    for (let round = 0; round < 15; round++) {
+      const terminal = new PosixPtyBinding().spawn({ command, size: { columns: 9, rows: 9 } });
+      await terminal.exited;
+      daemons.push(parseInt(new TextDecoder().decode(await terminal.read())));
+      await terminal.close();
+    }
+    postMessage(daemons);
+    close();`;
+  const url = `data:text/javascript,${encodeURIComponent(source)}`;
+  const inThread = () =>
+    new Promise((resolve) => new Worker(url, { type: "module" }).onmessage = resolve);
+
+  const daemons = (await Promise.all([1, 2, 3, 4].map(inThread))).flatMap(({ data }) => data);
+
+  assertEquals(daemons.filter((pid) => pid > 0 && !isRunning(pid)).length, 60);
+});
+
 test("with breakaway allowed, a process in a session of its own lives on", async () => {
   const script = "setsid sh -c 'echo $$ started; exec sleep 600' & wait";
   const terminal = shell(script, { allowBreakaway: true });
@@ -162,7 +185,7 @@ async function statusOf(script, permission) {
     stdin: "piped",
   }).spawn();
   const source = `
-    import { PosixPtyBinding } from "${import.meta.resolve("../../ffi/posix/pseudoconsole.ts")}";
+    import { PosixPtyBinding } from "${BINDING}";
     const start = (...command) =>
       new PosixPtyBinding().spawn({ command, size: { columns: 9, rows: 9 } });
     ${script}`;
