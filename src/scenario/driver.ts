@@ -10,17 +10,24 @@ import { type Exit, isObject } from "../transcript/record.ts";
 import { describeUntil, type Until } from "../wait/until.ts";
 import type { Expectation } from "./expectation.ts";
 import type { ExitStep, InputStep, Scenario, SnapshotStep, Step } from "./scenario.ts";
-import { type DiffLine, diffSnapshots, matchesSnapshot, type Snapshot } from "./snapshot.ts";
-import { formatSnapshot, parseSnapshot, takeSnapshot } from "./snapshot.ts";
+import {
+  type DiffLine,
+  diffSnapshots,
+  formatSnapshot,
+  matchesSnapshot,
+  parseSnapshot,
+  type Snapshot,
+  takeSnapshot,
+} from "./snapshot.ts";
 import { type Patience, Stillness } from "./stillness.ts";
 import { readText } from "./text_file.ts";
 
 const MAX_SNAPSHOT_MIB = 64;
 
 /** For a check that held before the app could have answered. It costs a passing run time. */
-export const CONFIRMING: Patience = { quietMs: 100, giveUpMs: 1000 };
+const CONFIRMING: Patience = { quietMs: 100, giveUpMs: 1000 };
 /** How long the screen must be still before it is written down as right. */
-export const UPDATE_QUIET_MS = 500;
+const UPDATE_QUIET_MS = 500;
 
 /** The app did not do what a step asked. */
 export class StepFailure extends DureError {

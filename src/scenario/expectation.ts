@@ -1,8 +1,11 @@
 /** What a step may ask of the screen. */
+import { systemClock } from "../ports/clock.ts";
 import type { Cursor } from "../screen/frame.ts";
 import type { Screen } from "../screen/screen.ts";
+import { Budget } from "../wait/budget.ts";
 import { Page } from "../wait/page.ts";
-import type { Pattern } from "../wait/pattern.ts";
+import { literalPattern, type Pattern, regexPattern } from "../wait/pattern.ts";
+import { describeUntil } from "../wait/until.ts";
 
 export interface Expectation {
   /** Words that follow "Expected". */
@@ -12,9 +15,30 @@ export interface Expectation {
   found?(screen: Screen): string;
 }
 
+export function expectText(text: string): Expectation {
+  const pattern = literalPattern(text);
+  return { wanted: describeUntil({ text }), holds: (screen) => shows(screen, pattern) };
+}
+
+export function expectNoText(text: string): Expectation {
+  const { wanted, holds } = expectText(text);
+  return { wanted: `not to see ${wanted}`, holds: (screen) => !holds(screen) };
+}
+
+/** @throws {UsageError} If the pattern cannot be run. */
+export async function expectMatch(regex: string): Promise<Expectation> {
+  const budget = new Budget(systemClock);
+  const pattern = await regexPattern(regex, budget);
+  const holds = (screen: Screen): boolean => {
+    budget.refill();
+    return shows(screen, pattern);
+  };
+  return { wanted: describeUntil({ regex }), holds };
+}
+
 /** Matches as a wait does: a line that wraps is one line. */
-export function expectMatch(pattern: Pattern, wanted: string, present = true): Expectation {
-  return { wanted, holds: (screen) => new Page(screen).find(pattern).length > 0 === present };
+function shows(screen: Screen, pattern: Pattern): boolean {
+  return new Page(screen).find(pattern).length > 0;
 }
 
 type CursorState = Partial<Pick<Cursor, "column" | "row" | "visible">>;

@@ -1,19 +1,30 @@
 /** From a scenario file to a scenario. Whatever can be found wrong without running it, is. */
 import { dirname, extname, isAbsolute, join } from "@std/path";
 import { runConfig } from "../adapter/defaults.ts";
-import { messageOf, UsageError } from "../errors.ts";
+import { UsageError } from "../errors.ts";
 import { type JsonPath, parseJsonc, quotePath } from "../jsonc.ts";
 import { formatKey, isChord } from "../keys/chord.ts";
 import { encodeFixed } from "../keys/fixed_encoding.ts";
 import type { Files } from "../ports/files.ts";
 import { formatSize } from "../size.ts";
-import { literalPattern, type Pattern, regexPattern } from "../wait/pattern.ts";
 import { describeUntil, type Until } from "../wait/until.ts";
 import { MAX_SCENARIO_MIB, type ScenarioSource } from "./discover.ts";
-import { describeCursor, type Expectation, expectCursor, expectMatch } from "./expectation.ts";
+import {
+  describeCursor,
+  type Expectation,
+  expectCursor,
+  expectMatch,
+  expectNoText,
+  expectText,
+} from "./expectation.ts";
 import type { InputStep, Scenario, Step } from "./scenario.ts";
-import { DEFAULT_DEADLINE_MS, type ScenarioFile, scenarioSchema } from "./schema.ts";
-import type { StepFile, WaitFile } from "./schema.ts";
+import {
+  DEFAULT_DEADLINE_MS,
+  type ScenarioFile,
+  scenarioSchema,
+  type StepFile,
+  type WaitFile,
+} from "./schema.ts";
 import { readText } from "./text_file.ts";
 
 const LABEL_LENGTH = 60;
@@ -97,19 +108,13 @@ class Loader {
     const expecting = (label: string, expectation: Expectation): Step => (
       { kind: "expect", label, expectation }
     );
-    if (expect !== undefined) {
-      const wanted = describeUntil({ text: expect });
-      return expecting(`expect ${quoted(expect)}`, expectMatch(literalPattern(expect), wanted));
-    }
+    if (expect !== undefined) return expecting(`expect ${quoted(expect)}`, expectText(expect));
     if (expectNot !== undefined) {
-      const wanted = `not to see ${describeUntil({ text: expectNot })}`;
-      const absence = expectMatch(literalPattern(expectNot), wanted, false);
-      return expecting(`expectNot ${quoted(expectNot)}`, absence);
+      return expecting(`expectNot ${quoted(expectNot)}`, expectNoText(expectNot));
     }
     if (expectRegex !== undefined) {
-      const pattern = await this.#pattern(expectRegex, [...at, "expectRegex"]);
-      const wanted = describeUntil({ regex: expectRegex });
-      return expecting(`expectRegex ${quoted(expectRegex)}`, expectMatch(pattern, wanted));
+      const match = await this.#match(expectRegex, [...at, "expectRegex"]);
+      return expecting(`expectRegex ${quoted(expectRegex)}`, match);
     }
     if (cursor) return expecting(`cursor ${describeCursor(cursor)}`, expectCursor(cursor));
     if (snapshot !== undefined) return this.#snapshot(snapshot, step.styles ?? false, at);
@@ -162,7 +167,7 @@ class Loader {
     if (until !== undefined) return { text: until };
     if (untilGone !== undefined) return { gone: untilGone };
     if (untilRegex !== undefined) {
-      await this.#pattern(untilRegex, [...at, "untilRegex"]);
+      await this.#match(untilRegex, [...at, "untilRegex"]);
       return { regex: untilRegex };
     }
     if (untilIdle === undefined) return undefined;
@@ -174,11 +179,11 @@ class Loader {
     );
   }
 
-  async #pattern(source: string, at: JsonPath): Promise<Pattern> {
+  async #match(regex: string, at: JsonPath): Promise<Expectation> {
     try {
-      return await regexPattern(source);
+      return await expectMatch(regex);
     } catch (error) {
-      throw error instanceof UsageError ? this.#fault(at, `is wrong: ${messageOf(error)}`) : error;
+      throw error instanceof UsageError ? this.#fault(at, `is wrong: ${error.message}`) : error;
     }
   }
 }
