@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-control-regex
 import { MAX_SIDE } from "../size.ts";
-import { ASCII_CHARSETS, changeCharsets } from "./charsets.ts";
+import { ASCII_CHARSETS, changeCharsets, SHIFTS } from "./charsets.ts";
 import { MAX_SEQUENCE_LENGTH } from "./limits.ts";
 import { ModeState } from "./mode_state.ts";
 import { ORIGIN } from "./mode_table.ts";
@@ -25,7 +25,9 @@ const TRACKED = new RegExp(
     /\x1b\[([<=>?]?)([\d;]*)([hlrstug]|(?<=>[\d;]{0,8})[mn]|!p|[ "]q)/,
     /\x1b\](\d+)(?:;([^\x07\x18\x1a\x1b]*))?(?:\x07|(?=\x1b))/,
     /\x1b([78=>noHc]|[()*+][0-~])/,
-    /[\x0e\x0f]/,
+    /([\x0e\x0f])/,
+    // Any other string, only so that a shift inside it is passed over.
+    /\x1b\][^\x07\x18\x1a\x1b]*|\x1b[PX^_][^\x18\x1a\x1b]*/,
   ].map((pattern) => pattern.source).join("|"),
   "g",
 );
@@ -80,15 +82,14 @@ class TrackedTerminal {
       this.#notePen(text.slice(scanned, match.index));
       scanned = TRACKED.lastIndex;
       if (match[0].length > MAX_SEQUENCE_LENGTH) continue;
-      const [whole, prefix, parameters, final, command, data = "", escape] = match;
+      const [, prefix, parameters, final, command, data = "", escape, shift] = match;
       if (final) this.#csi(prefix + final, parameters.split(";").map(Number));
       else if (command) this.#osc(Number(command), data);
       else if (escape) this.#esc(escape);
-      else this.#state.shift(whole === "\x0e" ? 1 : 0);
+      else if (shift) this.#state.shift(SHIFTS.indexOf(shift));
     }
-    const rest = text.slice(scanned);
-    this.#notePen(rest);
-    const last = rest.slice(Math.max(rest.lastIndexOf(ESC), 0));
+    this.#notePen(text.slice(scanned));
+    const last = text.slice(Math.max(text.lastIndexOf(ESC), 0));
     this.#unfinished.set(UNFINISHED.test(last) ? last : "");
   }
 

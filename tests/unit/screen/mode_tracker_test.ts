@@ -43,6 +43,11 @@ Deno.test("an unfinished sequence is cancelled, however long it has run", () => 
   assertEquals(leaveAfter("\x1bPq", ...Array(40).fill("~".repeat(4096)), "\x1b\\"), "");
 });
 
+Deno.test("a shift inside a string does not count as one", () => {
+  assertEquals(leaveAfter("\x0e\x1b]2;cut\x0f"), "\x18\x0f");
+  assertEquals(leaveAfter("\x1bPq\x0e\x1b\\"), "");
+});
+
 Deno.test("after leave(), the tracker starts afresh", () => {
   const tracker = new ModeTracker();
   tracker.observe("\x1b[?1049h\x1b[31m\x1b[?");
