@@ -57,8 +57,8 @@ figcaption { margin-bottom: .25rem; font-size: 12px; font-weight: 600; }
 svg { display: block; max-width: 100%; height: auto; border-radius: 6px; outline: 1px solid var(--rule); }
 .diff figure { flex: 1; }
 .rows {
-  display: grid; overflow-x: auto; padding: .4rem 0; border: 1px solid var(--rule);
-  border-radius: 6px; font: 12px/1.35 var(--mono); white-space: pre;
+  position: relative; display: grid; overflow-x: auto; padding: .4rem 0;
+  border: 1px solid var(--rule); border-radius: 6px; font: 12px/1.35 var(--mono); white-space: pre;
 }
 .rows div::before {
   content: attr(data-row); display: inline-block; width: 6ch; margin-right: 1.5ch;
