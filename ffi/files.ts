@@ -34,10 +34,12 @@ async function readUpTo(path: string, most: number): Promise<Uint8Array> {
   return bytes.subarray(0, length);
 }
 
-async function replace(path: string, content: Uint8Array | string): Promise<void> {
-  const existing = await unlessMissing(Deno.stat(path));
+async function replace(given: string, content: Uint8Array | string): Promise<void> {
+  const existing = await unlessMissing(Deno.stat(given));
   // A rename would put a plain file in the place of a device or a pipe.
   if (existing && !existing.isFile) throw new Error("it is not a regular file");
+  // A link stays a link: what it points to is replaced.
+  const path = existing && (await Deno.lstat(given)).isSymlink ? await Deno.realPath(given) : given;
   await Deno.mkdir(dirname(path), { recursive: true });
   // A sibling, because a rename is atomic only within one volume.
   const temporary = join(
@@ -46,7 +48,7 @@ async function replace(path: string, content: Uint8Array | string): Promise<void
   );
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   try {
-    await Deno.writeFile(temporary, bytes, { createNew: true });
+    await Deno.writeFile(temporary, bytes, { createNew: true, mode: existing?.mode ?? undefined });
     await Deno.rename(temporary, path);
   } catch (error) {
     // The first failure is the one to report.

@@ -27,21 +27,24 @@ export default async function (invocation: Invocation): Promise<number> {
   });
 
   const refusal = (why: string) => new UsageError(`Cannot replay ${path}\n${why}`);
-  const result = await replay(serializeTranscript(source), adapter, { subject: recorded.subject })
-    .catch((error) => {
-      // An app that outlives its inputs is a difference. The rest are faults of the transcript.
-      const unusable = error instanceof ScriptError && error.code !== "replay-not-terminated";
-      throw unusable ? refusal(error.message) : error;
+  try {
+    const result = await replay(serializeTranscript(source), adapter, {
+      subject: recorded.subject,
     });
-  if (!result.ran) throw refusal(`The recorded app never ran: ${result.reason}`);
+    if (!result.ran) throw refusal(`The recorded app never ran: ${result.reason}`);
+  } catch (error) {
+    if (!(error instanceof ScriptError)) throw error;
+    // An app that outlives its inputs has been stopped, and that is a difference like any other.
+    if (error.code !== "replay-not-terminated") throw refusal(error.message);
+    reportWarning(error.message);
+  }
 
   const { kind, payload } = adapter.outcome!;
   if (kind === "run.failed") reportWarning(payload.error.message);
   stdout.line(
-    `Replayed ${result.dispatchedInputs} of ${result.sourceInputs} inputs in ` +
-      `${escapeControls(directory)}. The recording is on the left.`,
+    `The recording is on the left; its replay in ${escapeControls(directory)} is on the right`,
   );
-  return reportComparison(source, result.transcript, invocation.has("frames"));
+  return reportComparison(source, adapter.records, invocation.has("frames"));
 }
 
 /** A transcript holds its folders' paths, so only the same folders can give the same transcript. */

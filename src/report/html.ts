@@ -8,6 +8,9 @@ import { formatDuration, formatSummary } from "./text.ts";
 /** The page may load nothing and send nothing, wherever it is opened. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
+/** In UTF-16 units. Browsers give up on a page that is much larger. */
+export const MAX_SCREENS_LENGTH = 100_000_000;
+
 const MARKS = { passed: "✓", failed: "✗", skipped: "·" } as const;
 
 /** The results as one page that needs no other file, with the screen after every step. */
@@ -44,9 +47,17 @@ ${templates.markup()}
 /** What the steps show. Many show the same screen, which is then in the page once. */
 class Templates {
   #ids = new Map<string, string>();
+  #length = 0;
+
+  get isFull(): boolean {
+    return this.#length >= MAX_SCREENS_LENGTH;
+  }
 
   idOf(markup: string): string {
-    if (!this.#ids.has(markup)) this.#ids.set(markup, `view-${this.#ids.size}`);
+    if (!this.#ids.has(markup)) {
+      this.#ids.set(markup, `view-${this.#ids.size}`);
+      this.#length += markup.length;
+    }
     return this.#ids.get(markup)!;
   }
 
@@ -59,11 +70,13 @@ class Templates {
 function scenarioList(result: ScenarioResult, templates: Templates): string {
   const { name, steps, failure, durationMs } = result;
   const items = steps.map(({ label, status, durationMs, picture }, index) => {
-    const view = status === "skipped"
-      ? '<p class="note">This step did not run.</p>'
-      : status === "failed"
-      ? failureView(failure!, picture)
-      : `<div class="screens">${figure("Screen", picture)}</div>`;
+    const view = status === "failed"
+      ? failureView(failure!) + screenView(picture)
+      : status === "skipped"
+      ? note("This step did not run.")
+      : templates.isFull
+      ? note("The page is full. Run fewer scenarios to see this screen.")
+      : screenView(picture);
     const time = status === "skipped" ? "" : formatDuration(durationMs);
     return `<li><button class="${status}" data-view="${templates.idOf(view)}">` +
       `${line(status, `${index === 0 ? "" : `${index}. `}${label}`, time)}</button></li>`;
@@ -79,17 +92,24 @@ function line(status: keyof typeof MARKS, label: string, time: string): string {
     `<span class="label">${escapeMarkup(label)}</span><span class="time">${time}</span>`;
 }
 
-function failureView({ message, diff }: ScenarioFailure, picture: string | undefined): string {
+function note(text: string): string {
+  return `<p class="note">${text}</p>`;
+}
+
+function screenView(picture: string | undefined): string {
+  return picture ? `<div class="screens">${figure("Screen", picture)}</div>` : "";
+}
+
+function failureView({ message, diff }: ScenarioFailure): string {
   const sides = diff
     ? `<div class="screens diff">${figure("Expected", diffSide(diff, "expected"))}` +
       `${figure("Actual", diffSide(diff, "actual"))}</div>`
     : "";
-  return `<p class="message">${escapeMarkup(message)}</p>${sides}` +
-    `<div class="screens">${figure("Screen", picture)}</div>`;
+  return `<p class="message">${escapeMarkup(message)}</p>${sides}`;
 }
 
-function figure(caption: string, markup: string | undefined): string {
-  return markup ? `<figure><figcaption>${caption}</figcaption>${markup}</figure>` : "";
+function figure(caption: string, markup: string): string {
+  return `<figure><figcaption>${caption}</figcaption>${markup}</figure>`;
 }
 
 /** One side of a diff, with the part of each row that differs from the other side marked. */

@@ -32,3 +32,17 @@ Deno.test("read() stops one byte past the limit, and gives nothing for a missing
   assertEquals(await denoFiles.read(path, 2), new Uint8Array([1, 2, 3]));
   assertEquals(await denoFiles.read(path, 5), new Uint8Array([1, 2, 3, 4, 5]));
 });
+
+Deno.test("replace() keeps a link a link, and a private file private", {
+  // Windows lets only some accounts make links, and has no mode bits.
+  ignore: Deno.build.os === "windows",
+}, async () => {
+  using folder = temporaryFolder();
+  const [file, link] = ["file", "link"].map((name) => join(folder.path, name));
+  Deno.writeTextFileSync(file, "old", { mode: 0o600 });
+  Deno.symlinkSync(file, link);
+
+  await denoFiles.replace(link, "new");
+
+  assertEquals([Deno.readTextFileSync(file), Deno.statSync(file).mode & 0o777], ["new", 0o600]);
+});

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertFalse, assertMatch, assertStringIncludes } from "@std/assert";
 import { VerifyProgress } from "../../../cli/verify_progress.ts";
 import { Asciicast, MAX_CAST_LENGTH } from "../../../src/report/asciicast.ts";
-import { renderHtml } from "../../../src/report/html.ts";
+import { MAX_SCREENS_LENGTH, renderHtml } from "../../../src/report/html.ts";
 import { renderJunit } from "../../../src/report/junit.ts";
 import { formatFailure } from "../../../src/report/text.ts";
 import { Screen } from "../../../src/screen/screen.ts";
@@ -71,6 +71,17 @@ Deno.test("the page puts failures first, marks what differs and holds each scree
   const views = html.match(/(?<=data-view=")[\w-]+/g);
   assertEquals([views.length, new Set(views).size], [6, 3]);
   for (const id of views) assertStringIncludes(html, `<template id="${id}">`);
+});
+
+Deno.test("a page that is full still shows the screens of failed steps", () => {
+  const step = (status, picture) => ({ label: "", status, durationMs: 0, picture });
+  const steps = [step("passed", " ".repeat(MAX_SCREENS_LENGTH)), step("passed", "<svg id=lost>")];
+  steps.push(step("failed", "<svg id=kept>"));
+  const only = { name: "a", durationMs: 0, steps, failure: { message: "" }, updated: [] };
+
+  const html = renderHtml({ passed: false, durationMs: 0, scenarios: [only] });
+
+  assertMatch(html.slice(MAX_SCREENS_LENGTH), /The page is full.*<svg id=kept>/s);
 });
 
 Deno.test("a cast has its header, then output, markers, resizes and the exit by interval", async () => {
