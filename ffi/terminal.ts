@@ -6,13 +6,13 @@ import type { GeometryProbe } from "../src/adapter/geometry.ts";
 import type { AdapterOptions } from "../src/adapter/options.ts";
 import { TerminalAdapter } from "../src/adapter/terminal_adapter.ts";
 import type { PseudoconsoleBinding } from "../src/ports/pseudoconsole.ts";
-import { ownCommand } from "./own_command.ts";
+import { type Origin, roleCommand } from "./own_command.ts";
 import { PosixPtyBinding } from "./posix/pseudoconsole.ts";
 import { ptyProbe } from "./posix/pty.ts";
 import { ConptyBinding } from "./win32/pseudoconsole.ts";
 
 export interface PlatformOptions
-  extends Omit<AdapterOptions, "binding" | "geometry" | "hasTerminal"> {
+  extends Origin, Omit<AdapterOptions, "binding" | "geometry" | "hasTerminal"> {
   /**
    * Opts in to the cooperation ports, unless `constraints` is given. A path stands for the root of
    * `runConfig()`; an object gives a path for each `root_id`.
@@ -25,10 +25,6 @@ export interface PlatformOptions
    * it for a recorded run, whose transcript claims that the size was applied.
    */
   readonly proveSize?: boolean;
-  /** The dure.exe that runs the size probe. A bundled or compiled program must name one. */
-  readonly executable?: string;
-  /** For dure's own command line: the URL of its entry module. */
-  readonly main?: string;
 }
 
 /** Kept for the life of the process, so that each size is proven once. */
@@ -64,18 +60,10 @@ function platformProbe(
   if (Deno.build.os !== "windows") return ptyProbe;
   const key = executable ?? main ?? "";
   if (childProbe?.key !== key) {
-    const command = executable ? [executable, "__probe"] : probeCommand(main);
+    const command = roleCommand("__probe", { executable, main });
     childProbe = { key, probe: new ChildProbe(binding, command) };
   }
   return childProbe.probe;
-}
-
-/** Run from source, the child is the probe's own module, which loads far less than an entry does. */
-export function probeCommand(main?: string): string[] {
-  const command = ownCommand(main);
-  return command.at(-1)!.endsWith(".ts")
-    ? command.with(-1, import.meta.resolve("./probe_main.ts"))
-    : [...command, "__probe"];
 }
 
 /** The directory probe on the real file system. */

@@ -102,6 +102,8 @@ const KERNEL32 = {
     /* lpUserTime */ OUT] },
   GetExitCodeProcess: { result: BOOL, parameters: [/* hProcess */ HANDLE, /* lpExitCode */ OUT] },
   TerminateProcess: { result: BOOL, parameters: [/* hProcess */ HANDLE, /* uExitCode */ DWORD] },
+  GetEnvironmentVariableW: { result: DWORD, parameters: [
+    /* lpName */ IN, /* lpBuffer */ OUT, /* nSize */ DWORD] },
   GetEnvironmentStringsW: { result: ADDRESS, parameters: [] },
   FreeEnvironmentStringsW: { result: BOOL, parameters: [/* penv */ ADDRESS] },
   CreateJobObjectW: { result: HANDLE, parameters: [/* lpJobAttributes */ IN, /* lpName */ IN] },

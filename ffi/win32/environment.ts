@@ -5,7 +5,7 @@ import type { Environment } from "../../src/ports/pseudoconsole.ts";
 import { UsageError } from "../../src/errors.ts";
 import { kernel32 } from "./api.ts";
 import { Win32Error } from "./error.ts";
-import { wide, wideAt } from "./memory.ts";
+import { fromUnits, wide, wideAt } from "./memory.ts";
 
 export function currentEnvironment(): Environment {
   const api = kernel32();
@@ -18,6 +18,15 @@ export function currentEnvironment(): Environment {
   }
   api.FreeEnvironmentStringsW(block);
   return Object.fromEntries(entries);
+}
+
+const LONGEST_VALUE = 32_767;
+
+/** A variable of this process. An empty one counts as unset, as it does in Windows' shells. */
+export function ownVariable(name: string): string | undefined {
+  const units = new Uint16Array(LONGEST_VALUE + 1);
+  const length = kernel32().GetEnvironmentVariableW(wide(name), units, units.length);
+  return length > 0 && length <= LONGEST_VALUE ? fromUnits(units.subarray(0, length)) : undefined;
 }
 
 /** Names ignore case. Of two spellings the later wins, as in {@link environmentBlock}. */

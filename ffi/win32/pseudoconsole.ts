@@ -1,4 +1,5 @@
 import { DureError } from "../../src/errors.ts";
+import { PRIMARY_ATTRIBUTES } from "../../src/opening.ts";
 import {
   type ExitStatus,
   FORCED_EXIT_CODE,
@@ -155,8 +156,12 @@ class Conpty implements Pseudoconsole {
 
   /** The app goes before its console: the other way round, its status would be that of a hang-up. */
   async #endTree(): Promise<void> {
-    if (this.#job.value !== 0n) kernel32().TerminateJobObject(this.#job.value, FORCED_EXIT_CODE);
-    this.#job[Symbol.dispose]();
+    if (this.#job.value !== 0n) {
+      kernel32().TerminateJobObject(this.#job.value, FORCED_EXIT_CODE);
+      this.#job[Symbol.dispose]();
+      // A new host that still awaits this answer would take three seconds to close.
+      this.write(new TextEncoder().encode(PRIMARY_ATTRIBUTES)).catch(() => {});
+    }
     await this.exited.catch(() => {});
   }
 }

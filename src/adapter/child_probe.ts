@@ -1,4 +1,5 @@
 import { DureError } from "../errors.ts";
+import { HostOpening } from "../opening.ts";
 import { type Clock, LATE, systemClock, within } from "../ports/clock.ts";
 import type { Pseudoconsole, PseudoconsoleBinding } from "../ports/pseudoconsole.ts";
 import { formatSize, type Size } from "../size.ts";
@@ -6,10 +7,6 @@ import type { GeometryProbe } from "./geometry.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
 const SIDE_VALUES = 0x10000;
-
-/** A console host holds its first app for three seconds unless this query gets an answer. */
-const OPENING_QUERY = "\x1b[c";
-const OPENING_ANSWER = "\x1b[?61;22c";
 
 /** The status by which a probe child reports its size. Text would be garbled on a tiny screen. */
 export function sizeAsStatus({ columns, rows }: Size): number {
@@ -88,10 +85,6 @@ export class ChildProbe implements GeometryProbe {
 
 /** Drains the child's output and answers the opening query, without the cost of a screen model. */
 async function serve(child: Pseudoconsole): Promise<void> {
-  const decoder = new TextDecoder();
-  let recent = "";
-  for (let bytes; (bytes = await child.read());) {
-    recent = recent.slice(1 - OPENING_QUERY.length) + decoder.decode(bytes, { stream: true });
-    if (recent.includes(OPENING_QUERY)) await child.write(new TextEncoder().encode(OPENING_ANSWER));
-  }
+  const opening = HostOpening.answering(child);
+  for (let bytes; (bytes = await child.read());) opening.filter(bytes);
 }

@@ -5,6 +5,8 @@ export interface ConsoleInput {
   /** Keys, mouse reports, pastes and replies, as VT. It may end inside a sequence. */
   readonly text: string;
   readonly resized: boolean;
+  /** Whether more was waiting than one read holds. */
+  readonly isCut: boolean;
 }
 
 /** The user's console while dure has it: nothing echoed, nothing interpreted. */
@@ -22,8 +24,6 @@ export interface Console {
   /** Whether both input and output are a console, and not a file or a pipe. */
   isInteractive(): boolean;
   size(): Size;
-  /** Counted from the top of the window, which is 0. */
-  cursorRow(): number;
   /** The processes that share it. */
   processIds(): number[];
   /** One at a time. If it throws, nothing has changed. */

@@ -1,6 +1,8 @@
 /** A folder that several processes change at once. Each call is atomic, and any may throw. */
 export interface Folder {
   readonly path: string;
+  /** For messages. */
+  pathOf(name: string): string;
   /** The names in it. A folder that does not exist yet has none. */
   list(): string[];
   /** Undefined if there is no such file. */

@@ -1,3 +1,4 @@
+import { PRIMARY_ATTRIBUTES } from "../opening.ts";
 import { colorArguments } from "./color_changes.ts";
 import type { Mark, Region } from "./grid.ts";
 import type { ModeState } from "./mode_state.ts";
@@ -22,9 +23,7 @@ type Answerer = (parameters: number[], subject: Subject) => Query | undefined;
 
 /** The control sequences that may be queries, by their prefix, intermediate and final bytes. */
 export const CSI_QUERIES: Readonly<Record<string, Answerer>> = {
-  // Level 61 with a feature ends a new console host's wait at start-up. Feature 28 would make it
-  // use rectangle operations, which the model lacks.
-  "c": ([zero]) => zero ? undefined : universal("primary-attributes", `${CSI}?61;22c`),
+  "c": ([zero]) => zero ? undefined : universal("primary-attributes", PRIMARY_ATTRIBUTES),
   ">c": ([zero]) => zero ? undefined : query("secondary-attributes", `${CSI}>0;10;1c`),
   "=c": ([zero]) => zero ? undefined : query("tertiary-attributes", `${DCS}!|00000000${ST}`),
   ">q": ([zero]) => zero ? undefined : query("version", `${DCS}>|dure${ST}`),

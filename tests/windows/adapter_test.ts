@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { probeCommand } from "../../ffi/terminal.ts";
+import { roleCommand } from "../../ffi/own_command.ts";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import { ChildProbe } from "../../src/adapter/child_probe.ts";
@@ -27,7 +27,7 @@ function isRunning(pid, { waitMs = 0 } = {}) {
 adapterContract({ ignore, forcedExit: { kind: "code", value: FORCED_EXIT_CODE }, isRunning });
 
 Deno.test("the probe sees ConPTY wrap a size, and a tiny one work", { ignore }, async () => {
-  const probe = new ChildProbe(new ConptyBinding(), probeCommand());
+  const probe = new ChildProbe(new ConptyBinding(), roleCommand("__probe"));
   const measure = (columns, rows) => probe.measure({ columns, rows }, new AbortController().signal);
 
   assertEquals(await Promise.all([measure(65_600, 24), measure(2, 1)]), [

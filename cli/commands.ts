@@ -1,0 +1,33 @@
+import type { Command } from "./command.ts";
+import { SESSION_COMMANDS } from "./session_commands.ts";
+import { VERIFY_COMMANDS } from "./verify_commands.ts";
+
+/** Every command, in the order that help shows them. */
+export const COMMANDS: readonly Command[] = [
+  ...SESSION_COMMANDS,
+  ...VERIFY_COMMANDS,
+  {
+    name: "doctor",
+    group: "Set up",
+    summary: "Check that sessions will survive on this host",
+    details: `It starts a real session, closes its terminal, resumes it and kills it. Run it from
+the kind of terminal that you will use, such as over SSH. Exits with 1 if a check fails.`,
+    examples: [["Check an SSH login", "ssh host dure doctor"]],
+    load: () => import("./commands/doctor.ts"),
+  },
+  {
+    name: "completions",
+    group: "Set up",
+    summary: "Print a tab-completion script for PowerShell or bash",
+    operands: ["SHELL"],
+    choices: ["powershell", "bash"],
+    examples: [
+      [
+        "In your PowerShell profile",
+        "dure completions powershell | Out-String | Invoke-Expression",
+      ],
+      ["In .bashrc", 'eval "$(dure completions bash)"'],
+    ],
+    load: () => import("./commands/completions.ts"),
+  },
+];

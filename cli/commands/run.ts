@@ -1,0 +1,49 @@
+import { windowsConsole } from "../../ffi/win32/console.ts";
+import { attachOn } from "../../src/client/attach.ts";
+import { requireConsole, sizeOf } from "../../src/client/console_checks.ts";
+import { type StartOptions, startSession } from "../../src/client/start.ts";
+import { parseSize } from "../../src/size.ts";
+import { loadSettings, MAX_LINGER_HOURS, MAX_SCROLLBACK } from "../../src/store/settings.ts";
+import { attachConsole, detachKeyFlag } from "../attachment.ts";
+import type { Invocation } from "../invocation.ts";
+import { reportWarning, stdout } from "../output.ts";
+import { contextOf } from "../sessions.ts";
+
+export default async function (invocation: Invocation): Promise<number> {
+  const options = startOptionsOf(invocation);
+  const keyFlag = detachKeyFlag(invocation);
+  const context = contextOf(invocation);
+
+  if (invocation.has("detach")) {
+    const started = await startSession(context, invocation.program, { ...options, attach: false });
+    await started.channel.close();
+    started.record.warnings.forEach(reportWarning);
+    stdout.line(String(started.record.id));
+    return 0;
+  }
+
+  requireConsole(windowsConsole, "To start a session from a script, add --detach");
+  const settings = await loadSettings(context.store.folder);
+  const { record, channel } = await startSession(context, invocation.program, {
+    ...options,
+    size: sizeOf(windowsConsole),
+    attach: true,
+  });
+  const { detachKey } = { ...settings, ...keyFlag };
+  return await attachConsole(
+    record,
+    { mode: "restore", detachKey },
+    (options) => attachOn(context, record, channel, options),
+  );
+}
+
+function startOptionsOf(invocation: Invocation): StartOptions {
+  const size = invocation.text("size");
+  return {
+    name: invocation.text("name"),
+    size: size === undefined ? undefined : parseSize(size),
+    log: invocation.text("log"),
+    scrollback: invocation.number("scrollback", { min: 0, max: MAX_SCROLLBACK, whole: true }),
+    lingerHours: invocation.number("linger-hours", { min: 0, max: MAX_LINGER_HOURS }),
+  };
+}

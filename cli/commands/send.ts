@@ -1,0 +1,27 @@
+import { MAX_TEXT_LENGTH, textTooLong } from "../../src/client/session.ts";
+import type { Invocation } from "../invocation.ts";
+import { sessionOf } from "../sessions.ts";
+import { reportWait, waitOptionsOf } from "../until.ts";
+
+export default async function (invocation: Invocation): Promise<number> {
+  const [operand] = invocation.operands;
+  const keys = invocation.all("key");
+  if (operand === undefined && keys.length === 0) {
+    throw invocation.fault("There is nothing to send", "Give TEXT, or --key KEY");
+  }
+  const options = { ...waitOptionsOf(invocation), keys, paste: invocation.has("paste") };
+  await using session = await sessionOf(invocation);
+  const text = operand === "-" ? readStandardInput() : operand ?? "";
+  return reportWait(await session.send(text, options));
+}
+
+function readStandardInput(): string {
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(64 * 1024);
+  let text = "";
+  for (let count; (count = Deno.stdin.readSync(buffer)) !== null;) {
+    text += decoder.decode(buffer.subarray(0, count), { stream: true });
+    if (text.length > MAX_TEXT_LENGTH) throw textTooLong();
+  }
+  return text + decoder.decode();
+}

@@ -1,0 +1,45 @@
+// The hidden command behind the completion scripts. They hold no table of their own, so they need
+// no update when dure changes.
+
+import { windowsContext } from "../ffi/sessions.ts";
+import { flagsOf } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { stdout } from "./output.ts";
+
+/** The words that may follow `before`. None leaves it to the shell, which offers file names. */
+export async function completionsAfter(
+  before: readonly string[],
+  wantsFlag: boolean,
+  sessions: () => Promise<string[]>,
+): Promise<readonly string[]> {
+  const [name, ...words] = before.filter((word) => word !== "--verbose");
+  if (name === undefined || name === "help") {
+    return wantsFlag ? ["--help", "--version", "--verbose"] : COMMANDS.map(({ name }) => name);
+  }
+  const command = COMMANDS.find((command) => command.name === name);
+  if (!command || words.includes("--")) return [];
+
+  const flags = flagsOf(command);
+  const takesValue = (word = "") => word.startsWith("--") && flags[word.slice(2)]?.value;
+  const last = words.at(-1)!;
+  if (last === "--id") return await sessions();
+  if (takesValue(last)) return flags[last.slice(2)].choices ?? [];
+
+  const operands = words.filter((word, i) => !word.startsWith("--") && !takesValue(words[i - 1]));
+  if (command.takesProgram && operands.length > (command.operands?.length ?? 0)) return [];
+  if (wantsFlag) return Object.keys(flags).map((flag) => `--${flag}`);
+  if (operands.length > 0 || words.includes("--id")) return [];
+  return command.session ? await sessions() : command.choices ?? [];
+}
+
+/** `args` are "flag" or "word", for what is being typed, and then the words before it. */
+export async function printCompletions([kind, ...before]: readonly string[]): Promise<number> {
+  const sessions = async () => {
+    const { entries } = await windowsContext({}).store.list();
+    return entries.map(({ record }) => record.name ?? String(record.id));
+  };
+  // A key press is no occasion for an error message.
+  const words = await completionsAfter(before, kind === "flag", sessions).catch(() => []);
+  for (const word of words) stdout.line(word);
+  return 0;
+}

@@ -1,0 +1,18 @@
+// dure.exe. Each kind of process loads only its own code.
+
+async function main([first, ...rest]: readonly string[]): Promise<number> {
+  switch (first) {
+    case "__supervisor":
+      await (await import("../ffi/supervisor.ts")).runSupervisor(rest);
+      return 0;
+    case "__probe":
+      return (await import("../ffi/probe.ts")).probeStatus();
+    case "__complete":
+      return await (await import("./complete.ts")).printCompletions(rest);
+    default:
+      return await (await import("./dispatch.ts")).dispatch(Deno.args, import.meta.url);
+  }
+}
+
+// Deno takes a signed number, and Windows gets the same 32 bits.
+Deno.exit(await main(Deno.args) | 0);

@@ -1,0 +1,162 @@
+// The part of the command table that keeps and scripts sessions.
+
+import type { Command, Flag, Flags } from "./command.ts";
+
+const DETACH_KEY: Flag = {
+  value: "KEY",
+  help: 'A key that detaches, such as ctrl+\\, or "none" (default: none)',
+};
+
+const UNTIL: Flags = {
+  "until": { value: "TEXT", help: "Wait until TEXT shows" },
+  "until-regex": { value: "RE", help: "Wait until a match shows (RE2 syntax)" },
+  "until-gone": { value: "TEXT", help: "Wait until TEXT is not on the screen" },
+  "until-idle": { value: "SECONDS", help: "Wait until the app has been silent that long" },
+  "until-exit": { help: "Wait until the app ends, and exit with its status" },
+  "timeout": { value: "SECONDS", help: "Give up and exit 4 (default 30; none for --until-exit)" },
+  "print": { help: "Print the screen as it then was; after an exit, the history too" },
+};
+
+const WHICH_SESSION =
+  `Without SESSION, this means the one session that was started in this directory.
+If there is not exactly one, dure lists them and asks.`;
+
+export const SESSION_COMMANDS: readonly Command[] = [
+  {
+    name: "run",
+    group: "Keep",
+    summary: "Start an app in a session that outlives this terminal",
+    details: `No shell is involved: COMMAND is looked up on PATH, and gets its arguments as they
+are. To leave, close the terminal. dure exits with the app's status.`,
+    takesProgram: true,
+    flags: {
+      "name": { value: "NAME", help: "A name to use in place of the id" },
+      "detach": { help: "Do not attach: print the id and return" },
+      "size": { value: "COLSxROWS", help: "Its size until a terminal attaches (default 120x30)" },
+      "log": { value: "FILE", help: "Append all of its output to FILE" },
+      "scrollback": { value: "N", help: "Lines of history to keep (default 10000)" },
+      "linger-hours": {
+        value: "N",
+        help: "How long to keep it after it ends unseen (default 168)",
+      },
+      "detach-key": DETACH_KEY,
+    },
+    examples: [
+      ["A shell that survives a dropped link", "dure run pwsh"],
+      ["A build in the background", "dure run --detach --name build --log build.log npm run build"],
+    ],
+    load: () => import("./commands/run.ts"),
+  },
+  {
+    name: "resume",
+    group: "Keep",
+    summary: "Take a session over, with its history and screen",
+    details: `${WHICH_SESSION} A terminal that
+is attached already is sent back to its shell.`,
+    session: "optional",
+    flags: {
+      "no-restore": { help: "Start from a blank screen" },
+      "detach-key": DETACH_KEY,
+    },
+    examples: [
+      ["This directory's session", "dure resume"],
+      ["By name or id", "dure resume build"],
+    ],
+    load: () => import("./commands/resume.ts"),
+  },
+  {
+    name: "list",
+    group: "Keep",
+    summary: "List your sessions",
+    flags: { json: { help: "Print an array of objects" } },
+    examples: [
+      ["As a table", "dure list"],
+      ["As PowerShell objects", "dure list --json | ConvertFrom-Json"],
+    ],
+    load: () => import("./commands/list.ts"),
+  },
+  {
+    name: "kill",
+    group: "Keep",
+    summary: "End a session and everything running in it",
+    session: "required",
+    examples: [["End session 2", "dure kill 2"]],
+    load: () => import("./commands/kill.ts"),
+  },
+  {
+    name: "detach",
+    group: "Keep",
+    summary: "Send a session's terminal back to its shell",
+    details: `Inside a session, SESSION defaults to that one.\n${WHICH_SESSION}`,
+    session: "optional",
+    examples: [
+      ["Leave the session that you are in", "dure detach"],
+      ["Free a terminal that you left elsewhere", "dure detach build"],
+    ],
+    load: () => import("./commands/detach.ts"),
+  },
+  {
+    name: "watch",
+    group: "Keep",
+    summary: "Look at a session without touching it",
+    details: `It takes nothing over and never slows the app. Ctrl+C leaves.\n${WHICH_SESSION}`,
+    session: "optional",
+    examples: [["Follow an agent that a script is driving", "dure watch agent"]],
+    load: () => import("./commands/watch.ts"),
+  },
+  {
+    name: "send",
+    group: "Script",
+    summary: "Type into a session, and wait for its answer",
+    details: `TEXT goes first, then each key. With - as TEXT, it is read from standard input.
+Neither what was on the screen before nor the echo of TEXT ends the wait.`,
+    session: "required",
+    operands: ["[TEXT]"],
+    flags: {
+      key: { value: "KEY", repeats: true, help: "Press a key, such as Enter, ctrl+c or up" },
+      paste: { help: "Send TEXT as a paste" },
+      ...UNTIL,
+    },
+    examples: [
+      [
+        "Run a command to its end",
+        'dure send 1 "make; echo DONE" --key Enter --until DONE --print',
+      ],
+      ["Interrupt it", "dure send 1 --key ctrl+c"],
+      ["Paste a file", "Get-Content task.md -Raw | dure send agent - --paste --key Enter"],
+    ],
+    load: () => import("./commands/send.ts"),
+  },
+  {
+    name: "wait",
+    group: "Script",
+    summary: "Wait for a session to show something, go quiet or end",
+    details: "What is on the screen already counts. A timeout shows the last screen on stderr.",
+    session: "required",
+    flags: UNTIL,
+    examples: [
+      ["Wait for a server", 'dure wait web --until "Listening on" --timeout 120'],
+      ["Collect a build", "dure wait build --until-exit --print"],
+    ],
+    load: () => import("./commands/wait.ts"),
+  },
+  {
+    name: "peek",
+    group: "Script",
+    summary: "Print a session's screen",
+    session: "required",
+    flags: {
+      scrollback: { help: "Put the history above it" },
+      format: {
+        value: "FORMAT",
+        choices: ["text", "ansi", "json", "svg"],
+        help: "text (default), ansi, json or svg",
+      },
+    },
+    examples: [
+      ["Search a build's output", "dure peek build --scrollback | Select-String error"],
+      ["Take a picture", "dure peek agent --format svg > screen.svg"],
+    ],
+    load: () => import("./commands/peek.ts"),
+  },
+];

@@ -1,0 +1,41 @@
+// What the session commands share: the store, and the choice of a session.
+
+import { windowsContext } from "../ffi/sessions.ts";
+import type { Context } from "../src/client/context.ts";
+import { chooseSession, findSession } from "../src/client/find.ts";
+import { Session } from "../src/client/session.ts";
+import { infoOf } from "../src/client/session_info.ts";
+import { DureError } from "../src/errors.ts";
+import type { SessionRecord } from "../src/store/record.ts";
+import type { Entry } from "../src/store/store.ts";
+import type { Invocation } from "./invocation.ts";
+import { reportDetail, stderr } from "./output.ts";
+
+export function contextOf(invocation: Invocation): Context {
+  const trace = invocation.has("verbose") ? reportDetail : undefined;
+  return windowsContext({ main: invocation.main, trace });
+}
+
+/** The session that the command line names or, if it names none, that the user means. */
+export function recordOf(context: Context, { session }: Invocation): Promise<SessionRecord> {
+  return session === undefined ? chooseSession(context, ask) : findSession(context, session);
+}
+
+export async function sessionOf(invocation: Invocation): Promise<Session> {
+  const context = contextOf(invocation);
+  return new Session(context, await recordOf(context, invocation));
+}
+
+async function ask(entries: Entry[]): Promise<string> {
+  const { sessionTable } = await import("./session_table.ts");
+  const isShown = stderr.line(await sessionTable(entries.map(infoOf), Date.now(), stderr));
+  const noChoice = (why: string) =>
+    new DureError(`${why}\nName the session, as in: dure resume ${entries[0].record.id}`);
+  if (!isShown || !Deno.stdin.isTerminal()) throw noChoice("There is no terminal to ask on");
+
+  stderr.write("Which session? ");
+  const line = new Uint8Array(1024);
+  const answer = new TextDecoder().decode(line.subarray(0, Deno.stdin.readSync(line) ?? 0)).trim();
+  if (answer === "") throw noChoice("No session was chosen");
+  return answer;
+}

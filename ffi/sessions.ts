@@ -1,0 +1,123 @@
+/** Sessions, wired to Windows. */
+import { type Context, createContext } from "../src/client/context.ts";
+import { findSession } from "../src/client/find.ts";
+import { Session } from "../src/client/session.ts";
+import { infoOf, type SessionInfo } from "../src/client/session_info.ts";
+import { type StartOptions, startSession } from "../src/client/start.ts";
+import type { Trace } from "../src/store/store.ts";
+import { type Origin, roleCommand } from "./own_command.ts";
+import { windowsHost } from "./win32/host.ts";
+
+/** Which sessions are meant. */
+export interface StoreOptions {
+  /** The store's folder. The default is `DURE_HOME`, or else `dure` in the local application data. */
+  readonly home?: string;
+}
+
+/** How the library starts a session. */
+export interface LibraryStartOptions
+  extends StartOptions, StoreOptions, Pick<Origin, "executable"> {
+  /** Makes `await using` end the session. By default it runs on, as sessions are meant to. */
+  readonly killOnDispose?: boolean;
+}
+
+/** Throws anywhere but on Windows. */
+export function windowsContext(options: Origin & StoreOptions & { trace?: Trace }): Context {
+  return createContext(windowsHost(), {
+    home: options.home,
+    trace: options.trace,
+    supervisorCommand: () => roleCommand("__supervisor", options),
+  });
+}
+
+/**
+ * Starts an app in a new session, with no terminal attached. No shell is involved.
+ *
+ * @example
+ * ```ts
+ * import { assertEquals, assertStringIncludes } from "@std/assert";
+ * import { start } from "@dure/dure";
+ *
+ * await using shell = await start(["cmd"], { killOnDispose: true });
+ * const { screen } = await shell.send("set /a 6*7", { keys: ["Enter"], until: { text: "42" } });
+ * assertStringIncludes(screen, "42");
+ *
+ * const { exitCode } = await shell.send("exit 3", { keys: ["Enter"], until: { exit: true } });
+ * assertEquals(exitCode, 3);
+ * ```
+ *
+ * @throws {UsageError} For an option or a config file that is wrong.
+ * @throws {DureError} If the app cannot be started or the name is taken. Nothing is left running.
+ */
+export async function start(
+  command: readonly string[],
+  options: LibraryStartOptions = {},
+): Promise<Session> {
+  const context = windowsContext(options);
+  const { record, channel } = await startSession(context, command, { ...options, attach: false });
+  await channel.close();
+  return new Session(context, record, options);
+}
+
+/**
+ * A handle on the session that has an id or a name.
+ *
+ * @example
+ * ```ts
+ * import { assertRejects } from "@std/assert";
+ * import { open, start, TimeoutError } from "@dure/dure";
+ *
+ * await using _running = await start(["cmd"], { name: "example", killOnDispose: true });
+ *
+ * await using session = await open("example");
+ * await session.wait({ text: ">" });
+ * await assertRejects(() => session.wait({ text: "never" }, { timeoutMs: 50 }), TimeoutError);
+ * ```
+ *
+ * @throws {NoSuchSessionError}
+ */
+export async function open(session: number | string, options: StoreOptions = {}): Promise<Session> {
+  const context = windowsContext(options);
+  return new Session(context, await findSession(context, session));
+}
+
+/**
+ * The user's sessions, by ascending id.
+ *
+ * @example
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { list, start } from "@dure/dure";
+ *
+ * await using session = await start(["cmd"], { killOnDispose: true });
+ * const listed = (await list()).find(({ id }) => id === session.id);
+ * assertEquals(listed?.state, "detached");
+ * ```
+ *
+ * @throws {DureError} If a record cannot be read, since that session would be missing.
+ */
+export async function list(options: StoreOptions = {}): Promise<SessionInfo[]> {
+  const { entries, problems } = await windowsContext(options).store.list();
+  const unreadable = problems.find((problem) => problem.isUnreadable);
+  if (unreadable) throw unreadable;
+  return entries.map(infoOf);
+}
+
+/**
+ * Ends the session that has an id or a name, and everything running in it.
+ *
+ * @example
+ * ```ts
+ * import { assertRejects } from "@std/assert";
+ * import { kill, NoSuchSessionError, open, start } from "@dure/dure";
+ *
+ * const { id } = await start(["cmd"]);
+ * await kill(id);
+ * await assertRejects(() => open(id), NoSuchSessionError);
+ * ```
+ *
+ * @throws {NoSuchSessionError}
+ */
+export async function kill(session: number | string, options: StoreOptions = {}): Promise<void> {
+  await (await open(session, options)).kill();
+}

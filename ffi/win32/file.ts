@@ -1,0 +1,48 @@
+// Synchronous I/O on open files. It goes through kernel32 because a supervisor keeps no permission
+// but FFI, and because Deno's own file calls refuse network paths without every permission.
+
+import type { Log } from "../../src/ports/folder.ts";
+import { DureError } from "../../src/errors.ts";
+import { kernel32 } from "./api.ts";
+import { check } from "./error.ts";
+import { type Handle, open, OPEN_ALWAYS } from "./handle.ts";
+import { Struct } from "./memory.ts";
+import { extendedPath } from "./paths.ts";
+
+/** With no other write access, every write lands at the end, whoever else is writing. */
+const FILE_APPEND_DATA = 4;
+/** Far more than a record or a config holds: the longest command line takes 200 KB as JSON. */
+const LARGEST_TEXT_BYTES = 1024 * 1024;
+
+export function readText(file: Handle, path: string): string {
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(16 * 1024);
+  const count = new Struct(4);
+  let text = "";
+  for (let total = 0; total <= LARGEST_TEXT_BYTES; total += count.u32()) {
+    const call = `Reading ${path}`;
+    check(call, kernel32().ReadFile(file.value, buffer, buffer.length, count.bytes, null));
+    // On a disk, only the end of the file makes a read come up short.
+    const more = count.u32() === buffer.length;
+    text += decoder.decode(buffer.subarray(0, count.u32()), { stream: more });
+    if (!more) return text;
+  }
+  throw new DureError(`${path} is larger than 1 MiB`);
+}
+
+export function writeAll(file: Handle, path: string, bytes: Uint8Array): void {
+  const count = new Struct(4);
+  const call = `Writing ${path}`;
+  for (let rest = bytes; rest.length > 0; rest = rest.subarray(count.u32())) {
+    const buffer = rest as Uint8Array<ArrayBuffer>;
+    check(call, kernel32().WriteFile(file.value, buffer, buffer.length, count.bytes, null));
+  }
+}
+
+export function openLog(path: string): Log {
+  const file = open(extendedPath(path), { access: FILE_APPEND_DATA, disposition: OPEN_ALWAYS });
+  return {
+    append: (bytes) => writeAll(file, path, bytes),
+    [Symbol.dispose]: () => file[Symbol.dispose](),
+  };
+}

@@ -1,0 +1,179 @@
+import { DureError } from "../../src/errors.ts";
+import { sleep, systemClock } from "../../src/ports/clock.ts";
+import type { Folder } from "../../src/ports/folder.ts";
+import { kernel32 } from "./api.ts";
+import {
+  check,
+  ERROR_ACCESS_DENIED,
+  ERROR_ALREADY_EXISTS,
+  ERROR_FILE_EXISTS,
+  ERROR_FILE_NOT_FOUND,
+  ERROR_NO_MORE_FILES,
+  ERROR_PATH_NOT_FOUND,
+  ERROR_SHARING_VIOLATION,
+  hasCode,
+  Win32Error,
+} from "./error.ts";
+import { readText, writeAll } from "./file.ts";
+import {
+  CREATE_ALWAYS,
+  GENERIC_READ,
+  GENERIC_WRITE,
+  type Handle,
+  INVALID_HANDLE_VALUE,
+  open,
+  OPEN_ALWAYS,
+  type OpenOptions,
+} from "./handle.ts";
+import { fromWide, Struct, wide } from "./memory.ts";
+import { extendedPath, kindOf } from "./paths.ts";
+import { privateDirectoryAttributes } from "./security.ts";
+
+const DELETE = 0x1_0000;
+const FILE_FLAG_DELETE_ON_CLOSE = 0x400_0000;
+const MOVEFILE_REPLACE_EXISTING = 1;
+const FILE_DISPOSITION_INFO = 4;
+const FILE_DISPOSITION_INFO_EX = 21;
+const DELETE_WITH_POSIX_SEMANTICS = 3;
+const WIN32_FIND_DATAW = { size: 592, name: 44 };
+/** Half a second in all. */
+const RETRY_DELAYS_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
+
+/** Virus scanners, indexers and our own readers hold files for a moment. That is not a refusal. */
+async function patiently<T>(attempt: () => T): Promise<T> {
+  for (const delay of RETRY_DELAYS_MS) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!hasCode(error, ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION)) throw error;
+    }
+    await sleep(systemClock, delay);
+  }
+  return attempt();
+}
+
+/** Gives undefined in place of a failure with one of `codes`. */
+function unless<T>(codes: number[], attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (!hasCode(error, ...codes)) throw error;
+  }
+}
+
+const MISSING = [ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND];
+
+function createDirectories(path: string, security: Uint8Array<ArrayBuffer> | null): void {
+  if (kindOf(path) === "directory") return;
+  const parent = path.replace(/\\[^\\]+\\?$/, "");
+  // The parent of `\\?\C:\x` is a drive, which is there or is not.
+  if (parent.split("\\").length > 4) createDirectories(parent, null);
+  unless(
+    [ERROR_ALREADY_EXISTS],
+    () => check(`Creating ${path.slice(4)}`, kernel32().CreateDirectoryW(wide(path), security)),
+  );
+}
+
+export class WindowsFolder implements Folder {
+  #root: string;
+
+  constructor(readonly path: string) {
+    this.#root = extendedPath(path).replace(/\\$/, "");
+  }
+
+  pathOf(name: string): string {
+    return `${this.path}\\${name}`;
+  }
+
+  list(): string[] {
+    const api = kernel32();
+    const found = new Struct(WIN32_FIND_DATAW.size);
+    const name = new Uint16Array(found.bytes.buffer, WIN32_FIND_DATAW.name);
+    const call = `Listing ${this.path}`;
+    const search = api.FindFirstFileW(wide(`${this.#root}\\*`), found.bytes);
+    if (search === INVALID_HANDLE_VALUE) {
+      const code = api.GetLastError();
+      if (MISSING.includes(code)) return [];
+      throw new Win32Error(call, code);
+    }
+    const names: string[] = [];
+    do names.push(fromWide(name)); while (api.FindNextFileW(search, found.bytes));
+    const code = api.GetLastError();
+    api.FindClose(search);
+    if (code !== ERROR_NO_MORE_FILES) throw new Win32Error(call, code);
+    return names.filter((name) => name !== "." && name !== "..");
+  }
+
+  async read(name: string): Promise<string | undefined> {
+    using file = await this.#openExisting(name, GENERIC_READ);
+    return file && readText(file, this.pathOf(name));
+  }
+
+  async write(name: string, text: string): Promise<void> {
+    using file = await patiently(() =>
+      this.#create(name, { access: GENERIC_WRITE, disposition: CREATE_ALWAYS })
+    );
+    writeAll(file, this.pathOf(name), new TextEncoder().encode(text));
+    // The error code of a nonblocking call stays behind on its thread.
+    if (!await kernel32().FlushFileBuffers(file.value)) {
+      throw new DureError(`Writing ${this.pathOf(name)} failed: the disk did not take it`);
+    }
+  }
+
+  rename(from: string, to: string, { replace }: { replace: boolean }): Promise<boolean> {
+    const [source, target] = [wide(this.#full(from)), wide(this.#full(to))];
+    const flags = replace ? MOVEFILE_REPLACE_EXISTING : 0;
+    return patiently(() =>
+      unless([ERROR_ALREADY_EXISTS, ERROR_FILE_EXISTS], () => {
+        check(`Writing ${this.pathOf(to)}`, kernel32().MoveFileExW(source, target, flags));
+        return true;
+      }) ?? false
+    );
+  }
+
+  async deleteIf(name: string, test: (text: string) => boolean): Promise<boolean> {
+    using file = await this.#openExisting(name, GENERIC_READ + DELETE);
+    if (!file || !test(readText(file, this.pathOf(name)))) return false;
+    const mark = (kind: number, value: number, size: number): number => {
+      const information = new Struct(4).setU32(0, value).bytes;
+      return kernel32().SetFileInformationByHandle(file.value, kind, information, size);
+    };
+    // The first way frees the name at once, whoever has the file open. Not every volume has it.
+    check(
+      `Deleting ${this.pathOf(name)}`,
+      mark(FILE_DISPOSITION_INFO_EX, DELETE_WITH_POSIX_SEMANTICS, 4) ||
+        mark(FILE_DISPOSITION_INFO, 1, 1),
+    );
+    return true;
+  }
+
+  async lock(name: string): Promise<Disposable | undefined> {
+    try {
+      return await patiently(() =>
+        this.#create(name, {
+          access: GENERIC_WRITE + DELETE,
+          share: 0,
+          disposition: OPEN_ALWAYS,
+          flags: FILE_FLAG_DELETE_ON_CLOSE,
+        })
+      );
+    } catch (error) {
+      if (!hasCode(error, ERROR_SHARING_VIOLATION)) throw error;
+    }
+  }
+
+  #openExisting(name: string, access: number): Promise<Handle | undefined> {
+    return patiently(() => unless(MISSING, () => open(this.#full(name), { access })));
+  }
+
+  #create(name: string, options: OpenOptions): Handle {
+    const file = unless([ERROR_PATH_NOT_FOUND], () => open(this.#full(name), options));
+    if (file) return file;
+    createDirectories(this.#root, privateDirectoryAttributes());
+    return open(this.#full(name), options);
+  }
+
+  #full(name: string): string {
+    return `${this.#root}\\${name}`;
+  }
+}

@@ -1,0 +1,32 @@
+import { DureError } from "../../src/errors.ts";
+import { systemClock } from "../../src/ports/clock.ts";
+import type { Host } from "../../src/ports/host.ts";
+import { currentEnvironment, ownVariable } from "./environment.ts";
+import { openLog } from "./file.ts";
+import { WindowsFolder } from "./folder.ts";
+import { absolutePath, canonicalPath, localAppData } from "./paths.ts";
+import { windowsProcesses } from "./processes.ts";
+import { ConptyBinding } from "./pseudoconsole.ts";
+import { pipeTransport } from "./transport.ts";
+
+/** The ports that sessions run on. Throws anywhere but on Windows. */
+export function windowsHost(): Host {
+  if (Deno.build.os !== "windows") {
+    throw new DureError(`Sessions need Windows, and this is ${Deno.build.os}`);
+  }
+  return {
+    clock: systemClock,
+    transport: pipeTransport,
+    processes: windowsProcesses,
+    binding: new ConptyBinding(),
+    surroundings: {
+      environment: currentEnvironment,
+      variable: ownVariable,
+      absolutePath,
+      canonicalPath,
+      defaultHome: () => `${localAppData()}\\dure`,
+    },
+    openFolder: (path) => new WindowsFolder(path),
+    openLog,
+  };
+}

@@ -1,0 +1,154 @@
+import { DureError } from "../../src/errors.ts";
+import { systemClock } from "../../src/ports/clock.ts";
+import type { DetachedProcess, Owner, Processes } from "../../src/ports/processes.ts";
+import { FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";
+import { kernel32 } from "./api.ts";
+import { programCommandLine } from "./command_line.ts";
+import { type Child, createProcess, exitCodeOf } from "./create_process.ts";
+import { currentEnvironment } from "./environment.ts";
+import {
+  check,
+  ERROR_ACCESS_DENIED,
+  ERROR_INVALID_PARAMETER,
+  hasCode,
+  Win32Error,
+} from "./error.ts";
+import { waitForExit } from "./exit_watch.ts";
+import { Handle } from "./handle.ts";
+import {
+  JOB_OBJECT_LIMIT_BREAKAWAY_OK,
+  JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+  ownJobLimits,
+} from "./job.ts";
+import { explainLaunchFailure, locate } from "./launch.ts";
+import { Struct } from "./memory.ts";
+import { absolutePath, systemDirectory } from "./paths.ts";
+import { isElevated } from "./security.ts";
+
+const PROCESS_TERMINATE = 1;
+/** SYNCHRONIZE and QUERY_LIMITED_INFORMATION. Asking for more is refused across logons. */
+const INSPECT = 0x10_1000;
+const DETACHED_PROCESS = 8;
+const CREATE_BREAKAWAY_FROM_JOB = 0x100_0000;
+const WAIT_OBJECT_0 = 0;
+const WAIT_TIMEOUT = 0x102;
+/** Deno acts on these before any of our code runs: by panicking, or by running something else. */
+const RUNTIME_VARIABLES = /^(NODE_CHANNEL_FD|DENO_(INTERNAL_.*|LOG|TOKIO_.*|V8_FLAGS))$/i;
+
+function openProcess(pid: number, access: number): Handle {
+  return new Handle(`Opening process ${pid}`, kernel32().OpenProcess(access, 0, pid));
+}
+
+function creationTime(process: Handle): bigint {
+  const [created, ignored] = [new Struct(8), new Struct(8).bytes];
+  check(
+    "GetProcessTimes",
+    kernel32().GetProcessTimes(process.value, created.bytes, ignored, ignored, ignored),
+  );
+  return created.u64();
+}
+
+/** By waiting, since the status that means "still running" is also one that apps can exit with. */
+function hasExited(process: Handle): boolean {
+  const result = kernel32().WaitForSingleObject(process.value, 0);
+  if (result !== WAIT_OBJECT_0 && result !== WAIT_TIMEOUT) throw new Win32Error("Waiting");
+  return result === WAIT_OBJECT_0;
+}
+
+/** A handle that is known to be `owner`, alive. Undefined if it is gone; throws if unsure. */
+function openOwner(owner: Owner, access: number): Handle | undefined {
+  using unlessLive = new DisposableStack();
+  try {
+    const process = unlessLive.use(openProcess(owner.pid, access));
+    if (creationTime(process) !== owner.createdAt || hasExited(process)) return undefined;
+    unlessLive.move();
+    return process;
+  } catch (error) {
+    if (hasCode(error, ERROR_INVALID_PARAMETER)) return undefined;
+    throw error;
+  }
+}
+
+function watchDetached({ pid, process }: Child): DetachedProcess {
+  const watching = new AbortController();
+  const exited = Promise.withResolvers<number>();
+  waitForExit(process, watching.signal)
+    .then((ended) => ended && exited.resolve(exitCodeOf(process)))
+    .catch(exited.reject)
+    .finally(() => process[Symbol.dispose]());
+  return {
+    pid,
+    exited: exited.promise,
+    terminate: () => void kernel32().TerminateProcess(process.value, FORCED_EXIT_CODE),
+    [Symbol.dispose]: () => watching.abort(),
+  };
+}
+
+function explainDetachFailure(image: string, cause: unknown): unknown {
+  const limits = ownJobLimits();
+  const isHeld = typeof limits === "number" && !(limits & JOB_OBJECT_LIMIT_BREAKAWAY_OK);
+  if (!isHeld || !hasCode(cause, ERROR_ACCESS_DENIED)) return explainLaunchFailure(image, cause);
+  return new DureError(
+    "Cannot start a session: the program that launched dure keeps it in a job that forbids " +
+      "breakaway, so the session would not outlive it\nStart dure.exe directly from your shell",
+    { cause },
+  );
+}
+
+export const windowsProcesses: Processes = {
+  ownPid: Deno.pid,
+  locate,
+  isElevated,
+
+  identify(pid) {
+    using process = openProcess(pid, INSPECT);
+    return { pid, createdAt: creationTime(process) };
+  },
+
+  stateOf(owner) {
+    try {
+      using process = openOwner(owner, INSPECT);
+      return process ? "running" : "gone";
+    } catch {
+      return "unknown";
+    }
+  },
+
+  async terminate(owner, timeoutMs) {
+    using process = openOwner(owner, INSPECT | PROCESS_TERMINATE);
+    if (!process) return false;
+    // This also fails for a process that is already on its way out, so the wait has the last word.
+    const refused = !kernel32().TerminateProcess(process.value, FORCED_EXIT_CODE);
+    const cause = refused ? new Win32Error(`Ending process ${owner.pid}`) : undefined;
+    const late = new AbortController();
+    using _timer = systemClock.after(timeoutMs, () => late.abort());
+    if (await waitForExit(process, late.signal)) return true;
+    throw cause ?? new DureError(`Process ${owner.pid} has not ended after ${timeoutMs / 1000} s`);
+  },
+
+  startDetached([program, ...args]) {
+    const image = absolutePath(program);
+    const environment = Object.entries(currentEnvironment());
+    try {
+      return watchDetached(createProcess({
+        image,
+        commandLine: programCommandLine(image, args),
+        // A process's current directory cannot be deleted or ejected.
+        directory: systemDirectory(),
+        environment: Object.fromEntries(environment.filter(([n]) => !RUNTIME_VARIABLES.test(n))),
+        // No new process group: that would switch Ctrl+C off for everything below.
+        flags: DETACHED_PROCESS | CREATE_BREAKAWAY_FROM_JOB,
+      }));
+    } catch (error) {
+      throw explainDetachFailure(image, error);
+    }
+  },
+
+  ownTie() {
+    const limits = ownJobLimits();
+    if (limits === "unknown") return "unknown";
+    return limits !== "no job" && limits & JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+      ? "confirmed"
+      : "none";
+  },
+};

@@ -1,0 +1,67 @@
+/**
+ * dure for Deno programs: start and drive Windows console sessions that outlive the program, and
+ * run terminal apps step by step with a recorded transcript.
+ *
+ * Sessions need Windows and `--allow-ffi`. The adapter and `verify` also run on Linux, and need
+ * `--allow-read` and `--allow-write` as well. Importing this module loads no native library.
+ *
+ * @module
+ */
+
+export { DureError, NoSuchSessionError, TimeoutError, UsageError } from "./src/errors.ts";
+export type { Size } from "./src/size.ts";
+export type { Cell, Color, Cursor, Frame, Modes, Style } from "./src/screen/frame.ts";
+export type { Until } from "./src/wait/until.ts";
+
+// Sessions
+export { kill, list, open, start } from "./ffi/sessions.ts";
+export type { LibraryStartOptions as StartOptions, StoreOptions } from "./ffi/sessions.ts";
+export type {
+  PeekOptions,
+  SendOptions,
+  Session,
+  WaitOptions,
+  WaitResult,
+} from "./src/client/session.ts";
+export type { SessionInfo } from "./src/client/session_info.ts";
+
+// The terminal adapter
+export { createAdapter, type PlatformOptions } from "./ffi/terminal.ts";
+export { PosixPtyBinding } from "./ffi/posix/pseudoconsole.ts";
+export { ConptyBinding } from "./ffi/win32/pseudoconsole.ts";
+export type { ConstraintPorts, Receipt, Refusal } from "./src/adapter/constraints.ts";
+export { type CooperationOptions, cooperationPorts } from "./src/adapter/cooperation.ts";
+export { describeSubject, runConfig } from "./src/adapter/defaults.ts";
+export type { GeometryProbe } from "./src/adapter/geometry.ts";
+export type { Input } from "./src/adapter/input.ts";
+export type { AdapterOptions } from "./src/adapter/options.ts";
+export { replay, type ReplayOptions, type ReplayResult } from "./src/adapter/replay.ts";
+export {
+  runScript,
+  ScriptError,
+  type ScriptInput,
+  type ScriptResult,
+} from "./src/adapter/script.ts";
+export { type StepResult, TerminalAdapter } from "./src/adapter/terminal_adapter.ts";
+export { type Chord, parseKey } from "./src/keys/chord.ts";
+export type {
+  ExitStatus,
+  Launch,
+  Pseudoconsole,
+  PseudoconsoleBinding,
+} from "./src/ports/pseudoconsole.ts";
+
+// Transcripts
+export { denoFiles } from "./ffi/files.ts";
+export { parseTranscript, serializeTranscript } from "./src/transcript/codec.ts";
+export { compareTranscripts, InvalidSideError, type Verdict } from "./src/transcript/compare.ts";
+export { InvalidTranscriptError } from "./src/transcript/limits.ts";
+export type { RunConfig, Subject, Transcript, TranscriptRecord } from "./src/transcript/record.ts";
+export { redactTranscript } from "./src/transcript/redact.ts";
+export { loadTranscript, saveRedacted } from "./src/transcript/transcript_file.ts";
+export { formatVerdict } from "./src/transcript/verdict_text.ts";
+
+// Scenarios
+export { verify } from "./ffi/verify.ts";
+export type { ScenarioResult, VerifyResult } from "./src/scenario/result.ts";
+export type { VerifyOptions } from "./src/scenario/verify.ts";

@@ -1,0 +1,116 @@
+import { DureError } from "../errors.ts";
+import { Listeners } from "../listeners.ts";
+import type { Modes } from "../screen/frame.ts";
+import type { RestoreOptions, Screen, ScreenOptions } from "../screen/screen.ts";
+import type { Size } from "../size.ts";
+
+export type ScreenFactory = (options: ScreenOptions) => Screen;
+
+/** The emulator is most of dure's code, so it loads only once the app is on its way. */
+export async function loadScreenFactory(): Promise<ScreenFactory> {
+  const { Screen } = await import("../screen/screen.ts");
+  return (options) => new Screen(options);
+}
+
+export interface MirrorOptions extends ScreenOptions {
+  readonly load: () => Promise<ScreenFactory>;
+  readonly onFailure: (error: unknown) => void;
+}
+
+/**
+ * The screen model, kept beside the relay so that it can neither delay nor end it: output that comes
+ * before the model has loaded waits for it, and a model that throws is replaced by a blank one.
+ */
+export class Mirror {
+  /** Called after each piece of output has had its effect. */
+  readonly changes: Listeners = new Listeners();
+  #options: MirrorOptions;
+  #size: Size;
+  #create: ScreenFactory | undefined;
+  #screen: Screen | undefined;
+  #loading: Promise<void> | undefined;
+  #waiting: ((screen: Screen) => void)[] | undefined = [];
+
+  constructor(options: MirrorOptions) {
+    this.#options = options;
+    this.#size = options.size;
+  }
+
+  /** False only while output waits for the model to load. */
+  get isCurrent(): boolean {
+    return !this.#loading || !this.#waiting;
+  }
+
+  /** For use once {@link ready} has resolved. */
+  get screen(): Screen {
+    if (this.#screen) return this.#screen;
+    throw new DureError('This session\'s screen model has failed\nRun "dure doctor" to see why');
+  }
+
+  get scrolled(): number {
+    return this.#screen?.scrolled ?? 0;
+  }
+
+  get modes(): Modes | undefined {
+    return this.#screen?.modes;
+  }
+
+  ready(): Promise<void> {
+    return this.#loading ??= this.#load(this.#size);
+  }
+
+  write(chunk: Uint8Array): void {
+    this.ready();
+    this.#apply((screen) => {
+      screen.write(chunk);
+      this.changes.notify();
+    });
+  }
+
+  resize(size: Size): void {
+    this.#size = size;
+    if (!this.#loading) return;
+    this.#apply((screen) => {
+      screen.resize(size);
+      this.changes.notify();
+    });
+  }
+
+  /** For use while {@link isCurrent}. Nothing if there has been no output, or the model fails. */
+  restore(options: RestoreOptions): Uint8Array {
+    let output: Uint8Array = new Uint8Array();
+    if (!this.#waiting) this.#apply((screen) => output = screen.restore(options));
+    return output;
+  }
+
+  async #load(size: Size): Promise<void> {
+    try {
+      this.#create = await this.#options.load();
+    } catch (error) {
+      this.#options.onFailure(error);
+    }
+    this.#replaceScreen(size);
+    const waiting = this.#waiting ?? [];
+    this.#waiting = undefined;
+    for (const step of waiting) this.#apply(step);
+  }
+
+  #apply(step: (screen: Screen) => void): void {
+    if (this.#waiting) return void this.#waiting.push(step);
+    try {
+      if (this.#screen) step(this.#screen);
+    } catch (error) {
+      this.#options.onFailure(error);
+      this.#replaceScreen(this.#size);
+    }
+  }
+
+  #replaceScreen(size: Size): void {
+    this.#screen = undefined;
+    try {
+      this.#screen = this.#create?.({ ...this.#options, size });
+    } catch (error) {
+      this.#options.onFailure(error);
+    }
+  }
+}

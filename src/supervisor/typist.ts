@@ -1,0 +1,84 @@
+import type { Chord } from "../keys/chord.ts";
+import { encodeKey, encodePaste, encodeText } from "../keys/encode.ts";
+import { type Clock, sleep } from "../ports/clock.ts";
+import type { AppInput } from "./app_input.ts";
+import type { Mirror } from "./mirror.ts";
+
+/** Agents' TUIs take an Enter within about 120 ms of a burst of text for part of a paste. */
+export const QUIET_MS = 150;
+/** How long an app may take to show text at all, or go on drawing, before Enter follows anyway. */
+const PATIENCE_MS = 500;
+const PATIENCE_MS_PER_CHARACTER = 0.5;
+const LONGEST_PATIENCE_MS = 10_000;
+/** An app that reads Escape together with the next key takes the two for an Alt chord. */
+const AFTER_ESCAPE_MS = 50;
+
+export interface Typing {
+  readonly text: string;
+  readonly paste: boolean;
+  readonly keys: readonly Chord[];
+}
+
+export interface TypingHooks {
+  /** Checked before each write: the request may have run out of time or been withdrawn. */
+  isWanted(): boolean;
+  /** The text, if there is any, is stroke 0, and each key is another. */
+  beforeStroke(index: number, isLast: boolean): Promise<void>;
+}
+
+/** Types for scripts, one request at a time, in the encoding and at the pace that the app needs. */
+export class Typist {
+  #clock: Clock;
+  #mirror: Mirror;
+  #input: AppInput;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(clock: Clock, mirror: Mirror, input: AppInput) {
+    this.#clock = clock;
+    this.#mirror = mirror;
+    this.#input = input;
+  }
+
+  type(typing: Typing, hooks: TypingHooks): Promise<void> {
+    const done = this.#turn.then(() => this.#type(typing, hooks));
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  async #type({ text, paste, keys }: Typing, hooks: TypingHooks): Promise<void> {
+    const strokes = text === "" ? keys : [text, ...keys];
+    for (const [index, stroke] of strokes.entries()) {
+      const previous = strokes[index - 1];
+      if (typeof previous === "string") {
+        if (previous.length > 1 && stroke.at(-1) === "Enter") await this.#settle(previous.length);
+      } else if (previous?.at(-1) === "Escape") await sleep(this.#clock, AFTER_ESCAPE_MS);
+
+      if (!hooks.isWanted()) return;
+      await hooks.beforeStroke(index, index === strokes.length - 1);
+      // Read for each stroke, since the one before may have changed them.
+      const { modes } = this.#mirror.screen;
+      await this.#input.write(
+        typeof stroke !== "string"
+          ? encodeKey(stroke, modes)
+          : (paste ? encodePaste : encodeText)(stroke, modes),
+      );
+    }
+  }
+
+  /** Waits until the app has shown the text and gone quiet, which is all that we can see of it. */
+  async #settle(length: number): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const patience = Math.min(
+      PATIENCE_MS + length * PATIENCE_MS_PER_CHARACTER,
+      LONGEST_PATIENCE_MS,
+    );
+    let quiet: Disposable | undefined;
+    using _limit = this.#clock.after(patience, resolve);
+    using _output = this.#mirror.changes.add(() => {
+      quiet?.[Symbol.dispose]();
+      quiet = this.#clock.after(QUIET_MS, resolve);
+    });
+    await promise;
+    quiet?.[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,120 @@
+import { type Clock, within } from "../ports/clock.ts";
+import type { SupervisorChannel } from "../protocol/channel.ts";
+import { STALL_MS } from "../protocol/deadlines.ts";
+import type { Message } from "../protocol/messages.ts";
+import type { Mirror } from "./mirror.ts";
+
+/** A restore goes out in pieces, so that each one taken shows that the client is alive. */
+const PIECE_BYTES = 64 * 1024;
+
+export interface ViewerOptions {
+  readonly channel: SupervisorChannel;
+  readonly clock: Clock;
+  readonly mirror: Mirror;
+  /** The address of the session that the client runs in. */
+  readonly within?: string;
+  /** Called when output stops being sent to it. */
+  readonly onFreeze: () => void;
+}
+
+/**
+ * The output side of the attached client. While it reads, it gets every byte and the app is paced
+ * to it. If it stops, it is sent nothing more, and is repainted from the model when it wakes.
+ */
+export class Viewer {
+  readonly within: string | undefined;
+  #options: ViewerOptions;
+  #queue: Uint8Array[] = [];
+  /** Present while something is being sent, and resolved when nothing is. */
+  #busy: PromiseWithResolvers<void> | undefined;
+  #lastProgress = 0;
+  /** While frozen: how many rows had scrolled off in the last output that it was sent. */
+  #frozenAt: number | undefined;
+  #exit: Message<"exited"> | undefined;
+
+  constructor(options: ViewerOptions) {
+    this.#options = options;
+    this.within = options.within;
+  }
+
+  get isFrozen(): boolean {
+    return this.#frozenAt !== undefined;
+  }
+
+  show(output: Uint8Array): void {
+    if (this.isFrozen) return;
+    this.#enqueue(output);
+    this.#send();
+  }
+
+  warn(text: string): void {
+    this.#options.channel.send({ type: "warning", text });
+  }
+
+  /** The status follows the last output, and the repaint if one is owed. */
+  showExit(code: number): void {
+    this.#exit = { type: "exited", code };
+    this.#send();
+  }
+
+  noteProgress(): void {
+    this.#lastProgress = this.#options.clock.now();
+  }
+
+  /** Resolves when the client has taken everything, has gone, or has been given up as frozen. */
+  async caughtUp(): Promise<void> {
+    const { clock, mirror, onFreeze } = this.#options;
+    while (this.#busy && !this.isFrozen) {
+      const patience = this.#lastProgress + STALL_MS - clock.now();
+      if (patience > 0) await within(clock, patience, this.#busy.promise);
+      else {
+        this.#frozenAt = mirror.scrolled;
+        onFreeze();
+      }
+    }
+  }
+
+  /** Sends nothing further, apart from a last word on why. */
+  dismiss(why?: "displaced" | "detached"): void {
+    const { channel } = this.#options;
+    this.#queue = [];
+    this.#frozenAt = this.#exit = undefined;
+    this.#rest();
+    if (why) channel.send({ type: why }).then(() => channel.close());
+  }
+
+  #enqueue(output: Uint8Array): void {
+    for (let at = 0; at < output.length; at += PIECE_BYTES) {
+      this.#queue.push(output.subarray(at, at + PIECE_BYTES));
+    }
+  }
+
+  async #send(): Promise<void> {
+    if (this.#busy) return;
+    this.#busy = Promise.withResolvers();
+    this.noteProgress();
+    for (let message; (message = this.#next());) {
+      await this.#options.channel.send(message);
+      this.noteProgress();
+    }
+    this.#rest();
+  }
+
+  #next(): Message<"bytes" | "repaint" | "exited"> | undefined {
+    const bytes = this.#queue.shift();
+    if (bytes) return { type: "bytes", bytes };
+    if (this.isFrozen) {
+      this.#enqueue(this.#options.mirror.restore({ since: this.#frozenAt }));
+      this.#frozenAt = undefined;
+      return { type: "repaint" };
+    }
+    const exit = this.#exit;
+    this.#exit = undefined;
+    return exit;
+  }
+
+  #rest(): void {
+    this.#busy?.resolve();
+    this.#busy = undefined;
+  }
+}

@@ -1,0 +1,1 @@
+@deno run --quiet --no-config --allow-ffi --allow-read --allow-write --no-prompt "%~dp0..\..\..\dist\dure.js" %*
