@@ -3,7 +3,7 @@ import { formatSummary } from "../../src/report/text.ts";
 import { parseShard } from "../../src/scenario/discover.ts";
 import { MAX_JOBS } from "../../src/scenario/verify.ts";
 import type { Invocation } from "../invocation.ts";
-import { stdout } from "../output.ts";
+import { reportDetail, stdout } from "../output.ts";
 import { VerifyProgress } from "../verify_progress.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
@@ -20,7 +20,9 @@ export default async function (invocation: Invocation): Promise<number> {
     redact: invocation.has("redact"),
     main: invocation.main,
     onPlan: (scenarios) => progress.plan(scenarios),
-    onStep: (scenario, step) => progress.step(scenario, step),
+    onStep: invocation.has("verbose")
+      ? ({ name, steps }, step) => reportDetail(`${name}: ${steps[step - 1]?.label ?? "start"}`)
+      : (scenario, step) => progress.step(scenario, step),
     onResult: (each) => progress.result(each),
   });
   if (result.scenarios.length === 0) stdout.line(`No scenario falls to shard ${shard}`);
