@@ -6,11 +6,11 @@ windowsTest("a shell outlives its terminal, and carries on in another", async ()
   const first = sandbox.dureOnTerminal(["run", "cmd"]);
   await first.waitFor(">");
   first.write("set /a kept=6*7\r");
-  await first.waitFor("42");
+  await first.waitFor("\n42");
   await first.close();
 
   const second = sandbox.dureOnTerminal(["resume"]);
-  await second.waitFor("42");
+  await second.waitFor("\n42");
   second.write("exit %kept%\r");
 
   assertEquals(await second.exit(), 42);
