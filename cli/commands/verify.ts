@@ -6,7 +6,25 @@ import type { Invocation } from "../invocation.ts";
 import { reportDetail, stdout } from "../output.ts";
 import { VerifyProgress } from "../verify_progress.ts";
 
+/** As a shell reports a command that Ctrl+C ended. */
+const INTERRUPTED = 130;
+
 export default async function (invocation: Invocation): Promise<number> {
+  // Dying at once would leave behind, on Linux, any app that ignores a hang-up.
+  const interruption = new AbortController();
+  const interrupt = () => interruption.abort();
+  Deno.addSignalListener("SIGINT", interrupt);
+  try {
+    return await run(invocation, interruption.signal);
+  } catch (error) {
+    if (error === interruption.signal.reason) return INTERRUPTED;
+    throw error;
+  } finally {
+    Deno.removeSignalListener("SIGINT", interrupt);
+  }
+}
+
+async function run(invocation: Invocation, signal: AbortSignal): Promise<number> {
   const shard = invocation.text("shard");
   using progress = new VerifyProgress(stdout);
   const result = await verify(invocation.operands, {
@@ -19,6 +37,7 @@ export default async function (invocation: Invocation): Promise<number> {
     transcripts: invocation.text("transcripts"),
     redact: invocation.has("redact"),
     main: invocation.main,
+    signal,
     onPlan: (scenarios) => progress.plan(scenarios),
     onStep: invocation.has("verbose")
       ? ({ name, steps }, step) => reportDetail(`${name}: ${steps[step - 1]?.label ?? "start"}`)

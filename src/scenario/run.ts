@@ -36,6 +36,8 @@ export interface RunOptions {
   readonly cast?: string;
   /** Keeps a picture of the screen after each step. */
   readonly pictures?: boolean;
+  /** Ends every app. Its reason is then thrown, and no more is written. */
+  readonly signal?: AbortSignal;
   /** Called as each step begins. The start is step 0. */
   readonly onStep?: (scenario: Scenario, step: number) => void;
 }
@@ -52,7 +54,8 @@ export async function runScenario(
 ): Promise<ScenarioResult> {
   const { name, path, command, deadlineMs, mode, variables, root, directory, config } = scenario;
   const { files, clock } = host;
-  const { transcripts, redact, update } = options;
+  const { transcripts, redact, update, signal } = options;
+  signal?.throwIfAborted();
   const began = clock.now();
   const cast = options.cast === undefined ? undefined : new Asciicast(name, config.terminal, clock);
   await using app = host.createAdapter({
@@ -61,7 +64,11 @@ export async function runScenario(
     onOutput: cast && ((text) => cast.output(text)),
   });
   const driver = new Driver(scenario, app, { files, clock, update });
-  const { steps, failure } = await runSteps(scenario, { app, driver, cast, clock }, options);
+  const interrupt = () => app[Symbol.asyncDispose]();
+  signal?.addEventListener("abort", interrupt);
+  const { steps, failure } = await runSteps(scenario, { app, driver, cast, clock }, options)
+    .finally(() => signal?.removeEventListener("abort", interrupt));
+  signal?.throwIfAborted();
   const durationMs = clock.now() - began;
 
   if (transcripts !== undefined) {

@@ -104,3 +104,17 @@ Deno.test("an input's picture shows what came of it", async () => {
   assertMatch(steps[1].picture, />Name:</);
   assertMatch(steps[2].picture, />Hello, Ada</);
 });
+
+Deno.test("an abort ends every app, starts no more and writes nothing", async () => {
+  const { verify, files, apps, clock } = machine(several(5), greeter);
+  const abort = new AbortController();
+  const onStep = (_, step) => step === 3 && clock.after(10, () => abort.abort(new Error("Enough")));
+
+  await assertRejects(
+    () => verify({ jobs: 2, cast: "o", signal: abort.signal, onStep }),
+    Error,
+    "Enough",
+  );
+
+  assertEquals([apps.map(({ closed }) => closed), files.written], [[true, true], []]);
+});
