@@ -13,3 +13,8 @@ export function isRunning(pid) {
     return false;
   }
 }
+
+/** A test that is skipped anywhere but on Linux. */
+export function linuxTest(name, fn) {
+  Deno.test({ name: NOT_LINUX ? `${name} (needs Linux)` : name, ignore: NOT_LINUX, fn });
+}

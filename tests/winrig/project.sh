@@ -28,3 +28,14 @@ build_bundle() {
   (cd "$root" && mapped_deno bundle --quiet --minify --output "$bundle.$$.js" cli/main.ts) >&2 </dev/null
   mv "$bundle.$$.js" "$bundle"
 }
+
+# Puts a dure.exe on the Windows PATH, so that "dure" also works at a prompt inside a session.
+add_launcher() {
+  local launcher=$root/dist/winrig/dure.exe source=$winrig/launcher/dure.c
+  if [[ $source -nt $launcher ]]; then
+    mkdir -p "${launcher%/*}"
+    x86_64-w64-mingw32-gcc -O2 -s -Wall -municode -o "$launcher.$$.exe" "$source" >&2
+    mv "$launcher.$$.exe" "$launcher"
+  fi
+  export WINEPATH=${WINEPATH:+$WINEPATH;}$(windows_path "${launcher%/*}")
+}
