@@ -1,10 +1,12 @@
 // The built product, run as a user runs it. DURE_EXE names a compiled dure.exe; without it, this
 // is the bundle under Deno, with the exe's permissions.
 
-import { fromFileUrl, join } from "@std/path";
+import { assertEquals } from "@std/assert";
+import { dirname, fromFileUrl, join } from "@std/path";
 import { PERMISSION_FLAGS } from "../../ffi/own_command.ts";
-import { windowsContext } from "../../ffi/sessions.ts";
+import { open, windowsContext } from "../../ffi/sessions.ts";
 import { killSession } from "../../src/client/kill.ts";
+import { quoteCommand } from "../../src/quote.ts";
 import { TestTerminal } from "./terminal.ts";
 
 export const DEADLINE_MS = 60_000;
@@ -13,7 +15,7 @@ export function projectPath(path) {
   return fromFileUrl(new URL(`../../${path}`, import.meta.url));
 }
 
-const DENO_RUN = [Deno.execPath(), "run", "--quiet", "--no-config"];
+export const DENO_RUN = [Deno.execPath(), "run", "--quiet", "--no-config"];
 
 export const DURE = Deno.env.has("DURE_EXE")
   ? [Deno.env.get("DURE_EXE")]
@@ -30,16 +32,72 @@ export function windowsTest(name, fn) {
   Deno.test({ name: ignore ? `${name} (needs Windows)` : name, ignore, fn });
 }
 
+/** The same for what Wine does not enforce or does its own way. `what` names that. */
+export function realWindowsTest(name, what, fn) {
+  if (Deno.build.os !== "windows" || !isWine()) return windowsTest(name, fn);
+  Deno.test({ name: `${name} (Wine lacks ${what})`, ignore: true, fn });
+}
+
+function isWine() {
+  const probe = { wine_get_version: { optional: true, result: "pointer", parameters: [] } };
+  const ntdll = Deno.dlopen("ntdll.dll", probe);
+  const found = ntdll.symbols.wine_get_version !== null;
+  ntdll.close();
+  return found;
+}
+
+/** How often to repeat something: `quick` times, unless `variable` asks for a long run. */
+export function countFrom(variable, quick) {
+  return Number(Deno.env.get(variable) ?? quick);
+}
+
 /** A store and a working folder of the test's own. Disposing of it ends all that ran in it. */
 export class Sandbox {
   folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "dure-test-" }));
   home = join(this.folder, "store");
   #terminals = [];
+  #sessions = new AsyncDisposableStack();
 
   /** Runs `dure ARGS…` with no console, and gives `{ code, stdout, stderr }`. */
-  async dure(args, { stdin = "", env, cwd = this.folder } = {}) {
-    const child = new Deno.Command(DURE[0], {
-      args: [...DURE.slice(1), ...args],
+  dure(args, options) {
+    return this.run([...DURE, ...args], options);
+  }
+
+  /** The same for a command that has to succeed. Gives its stdout. */
+  async output(args, options) {
+    const { code, stdout, stderr } = await this.dure(args, options);
+    assertEquals(code, 0, `dure ${quoteCommand(args)}: ${stderr}`);
+    return stdout;
+  }
+
+  /** Runs `dure run --detach ARGS…`, and gives the library's handle on the new session. */
+  async start(args, options) {
+    const id = await this.output(["run", "--detach", ...args], options);
+    return await this.open(Number(id));
+  }
+
+  async open(session) {
+    return this.#sessions.use(await open(session, { home: this.home }));
+  }
+
+  /** The records of its sessions, by ascending id. */
+  async records() {
+    const { entries } = await windowsContext({ home: this.home }).store.list();
+    return entries.map(({ record }) => record);
+  }
+
+  /** Writes a file below its folder, and gives the full path. */
+  write(path, text) {
+    const file = join(this.folder, path);
+    Deno.mkdirSync(dirname(file), { recursive: true });
+    Deno.writeTextFileSync(file, text);
+    return file;
+  }
+
+  /** Runs any command with no console. */
+  async run([program, ...args], { stdin = "", env, cwd = this.folder } = {}) {
+    const child = new Deno.Command(program, {
+      args,
       cwd,
       env: { DURE_HOME: this.home, ...env },
       stdin: "piped",
@@ -68,12 +126,19 @@ export class Sandbox {
     return this.terminal([...DURE, ...args], options);
   }
 
+  /** A terminal with cmd.exe at its prompt, and a `dure(...args)` that types that command. */
+  async shell(options) {
+    const terminal = this.terminal(["cmd", "/d"], options);
+    await terminal.waitFor(">");
+    const dure = (...args) => terminal.write(`${quoteCommand([...DURE, ...args])}\r`);
+    return Object.assign(terminal, { dure });
+  }
+
   async [Symbol.asyncDispose]() {
     await Promise.all(this.#terminals.map((terminal) => terminal.close()));
+    await this.#sessions.disposeAsync();
     const context = windowsContext({ home: this.home });
-    for (const { record } of (await context.store.list()).entries) {
-      await killSession(context, record).catch(() => {});
-    }
+    for (const record of await this.records()) await killSession(context, record).catch(() => {});
     // A console host that is still on its way out may hold the folder. The system clears it later.
     await Deno.remove(this.folder, { recursive: true }).catch(() => {});
   }

@@ -1,0 +1,110 @@
+// Real processes, ended at random moments. DURE_FAULT_ROUNDS and DURE_FAULT_SEED choose a long run.
+
+import { assert, assertEquals } from "@std/assert";
+import * as fc from "fast-check";
+import { DureError } from "../../src/errors.ts";
+import { sleep, systemClock } from "../../src/ports/clock.ts";
+import { countFrom, DEADLINE_MS, Sandbox, windowsTest } from "../support/dure.ts";
+import { BREAKAWAY, eventually, Job, terminate } from "../support/processes.ts";
+
+const ROUNDS = countFrom("DURE_FAULT_ROUNDS", 8);
+const SEED = countFrom("DURE_FAULT_SEED", 1);
+const VICTIMS = ["client", "supervisor", "host", "app"];
+/** Two deep, so that the app has a child to leave behind. */
+const APP = ["cmd", "/d", "/c", "cmd", "/d"];
+
+/** The parts that exist so far of what one `dure run`, typed into `shell`, starts. */
+function castOf(shell, job) {
+  const running = job.processes();
+  const childOf = (parent, test = () => true) =>
+    running.find((process) => process.parent === parent?.pid && test(process));
+  const isHost = ({ name }) => /conhost|openconsole/.test(name);
+  const client = childOf(shell, (process) => !isHost(process));
+  const supervisor = childOf(client, ({ name }) => name === client.name);
+  const app = childOf(supervisor, ({ name }) => name === "cmd.exe");
+  return { client, supervisor, host: childOf(supervisor, isHost), app };
+}
+
+async function answers(sandbox, name) {
+  await using session = await sandbox.open(name);
+  const until = { text: "1234321" };
+  await session.send("set /a 1111*1111", { keys: ["Enter"], until, timeoutMs: DEADLINE_MS });
+  return true;
+}
+
+/** Gives how it came out. The victim lives for `share` of the time that the rest of a start takes. */
+async function playRound(sandbox, victim, share, spans) {
+  const shell = await sandbox.shell();
+  // Nothing can leave the outer job, so it lists every orphan.
+  using everything = new Job(shell.pid, 0);
+  using _launcher = new Job(shell.pid, BREAKAWAY);
+  const isQuiet = () => everything.processes().every(({ pid }) => pid === shell.pid);
+  shell.dure("run", "--name", "subject", ...APP);
+
+  const target = await eventually(`the ${victim}`, () => castOf(shell, everything)[victim]);
+  if (victim in spans) await sleep(systemClock, share * spans[victim]);
+  else {
+    const appeared = systemClock.now();
+    await shell.waitFor(({ output }) => output.includes("session 2"));
+    spans[victim] = systemClock.now() - appeared;
+  }
+  const wasAnnounced = shell.output.includes("session 2");
+  await terminate(target);
+
+  let outcome;
+  if (victim === "client") {
+    const isServing = () =>
+      answers(sandbox, "subject").catch((error) => {
+        if (error.name === "TimeoutError" || !(error instanceof DureError)) throw error;
+      });
+    outcome = await eventually(
+      "the session to answer or to be undone",
+      async () => isQuiet() ? "undone" : await isServing() && "survived",
+    );
+    assert(outcome === "survived" || !wasAnnounced, "a session was lost with its client");
+  } else {
+    await eventually("the client to end", () => !castOf(shell, everything).client).catch(
+      (cause) => {
+        throw new Error(`The client hangs:\n${shell.screen.text({ history: true })}`, { cause });
+      },
+    );
+    outcome = wasAnnounced ? "ended" : "ended while starting";
+  }
+
+  for (const { id, name } of (await sandbox.records()).slice(1)) {
+    assertEquals([id, name], [2, "subject"]);
+    await (await sandbox.open(id)).kill();
+  }
+  await eventually("the last process to end", isQuiet).catch((cause) => {
+    throw new Error(`Orphans: ${Deno.inspect(everything.processes())}`, { cause });
+  });
+  assertEquals((await sandbox.records()).map(({ name }) => name), ["bystander"]);
+  const files = [...Deno.readDirSync(sandbox.home)].map(({ name }) => name);
+  assertEquals(files.filter((name) => name.endsWith(".json") || name.endsWith(".tmp")), ["1.json"]);
+  await shell.close();
+  return outcome;
+}
+
+windowsTest(
+  "whichever process dies, and when, nothing hangs, stays behind or is lost",
+  async () => {
+    await using sandbox = new Sandbox();
+    await sandbox.start(["--name", "bystander", "cmd", "/d"]);
+    const percents = fc.noBias(fc.integer({ min: 0, max: 140 }));
+    const plan = await fc.sample(percents, { seed: SEED, numRuns: ROUNDS });
+    // Each victim's first round lets the start finish, and times it on this machine.
+    const spans = {};
+    const tally = {};
+
+    for (const [round, percent] of plan.entries()) {
+      const victim = VICTIMS[round % VICTIMS.length];
+      const outcome = await playRound(sandbox, victim, percent / 100, spans).catch((cause) => {
+        throw new Error(`Round ${round} of seed ${SEED}: the ${victim} at ${percent}%`, { cause });
+      });
+      tally[`${victim}: ${outcome}`] = (tally[`${victim}: ${outcome}`] ?? 0) + 1;
+      if (round % 20 === 19) console.log(`After ${round + 1} rounds:`, JSON.stringify(tally));
+    }
+
+    assert(await answers(sandbox, "bystander"));
+  },
+);
