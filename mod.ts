@@ -11,6 +11,7 @@
 export { DureError, NoSuchSessionError, TimeoutError, UsageError } from "./src/errors.ts";
 export type { Size } from "./src/size.ts";
 export type { Cell, Color, Cursor, Frame, Modes, Style } from "./src/screen/frame.ts";
+export type { Screen } from "./src/screen/screen.ts";
 export type { Until } from "./src/wait/until.ts";
 
 // Sessions
@@ -23,6 +24,7 @@ export type {
   WaitOptions,
   WaitResult,
 } from "./src/client/session.ts";
+export type { PeekFormat } from "./src/protocol/messages.ts";
 export type { SessionInfo } from "./src/client/session_info.ts";
 
 // The terminal adapter
@@ -32,9 +34,11 @@ export { ConptyBinding } from "./ffi/win32/pseudoconsole.ts";
 export type { ConstraintPorts, Receipt, Refusal } from "./src/adapter/constraints.ts";
 export { type CooperationOptions, cooperationPorts } from "./src/adapter/cooperation.ts";
 export { describeSubject, runConfig } from "./src/adapter/defaults.ts";
+export type { Outcome } from "./src/adapter/evidence.ts";
 export type { GeometryProbe } from "./src/adapter/geometry.ts";
+export type { Condition } from "./src/adapter/goal.ts";
 export type { Input } from "./src/adapter/input.ts";
-export type { AdapterOptions } from "./src/adapter/options.ts";
+export type { AdapterOptions, StartOptions as RunOptions } from "./src/adapter/options.ts";
 export { replay, type ReplayOptions, type ReplayResult } from "./src/adapter/replay.ts";
 export {
   runScript,
@@ -53,8 +57,10 @@ export type {
 
 // Transcripts
 export { denoFiles } from "./ffi/files.ts";
+export type { Files } from "./src/ports/files.ts";
 export { parseTranscript, serializeTranscript } from "./src/transcript/codec.ts";
-export { compareTranscripts, InvalidSideError, type Verdict } from "./src/transcript/compare.ts";
+export { compareTranscripts, InvalidSideError } from "./src/transcript/compare.ts";
+export type { CompareOptions, Difference, Divergence, Verdict } from "./src/transcript/compare.ts";
 export { InvalidTranscriptError } from "./src/transcript/limits.ts";
 export type { RunConfig, Subject, Transcript, TranscriptRecord } from "./src/transcript/record.ts";
 export { redactTranscript } from "./src/transcript/redact.ts";
@@ -63,5 +69,11 @@ export { formatVerdict } from "./src/transcript/verdict_text.ts";
 
 // Scenarios
 export { verify } from "./ffi/verify.ts";
-export type { ScenarioResult, VerifyResult } from "./src/scenario/result.ts";
+export type {
+  ScenarioFailure,
+  ScenarioResult,
+  StepReport,
+  VerifyResult,
+} from "./src/scenario/result.ts";
+export type { Scenario } from "./src/scenario/scenario.ts";
 export type { VerifyOptions } from "./src/scenario/verify.ts";
