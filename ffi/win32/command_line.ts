@@ -43,7 +43,7 @@ function batchArgument(argument: string): string {
 function quoteForCmd(argument: string): string {
   const inner = argument
     // A doubled quote keeps cmd.exe inside the quotes; a backslash before one needs doubling too.
-    .replace(/(\\*)("|$)/g, "$1$1$2$2")
+    .replace(/(?<!\\)(\\*)("|$)/g, "$1$1$2$2")
     // Nothing escapes a percent sign, but an empty piece of %cd% after it spoils the variable name.
     .replaceAll("%", "%%cd:~,%");
   return `"${inner}"`;

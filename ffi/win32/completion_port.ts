@@ -20,8 +20,16 @@ class CompletionPort {
   #entries = new Struct(OVERLAPPED_ENTRY.size * ENTRIES_PER_WAIT);
   #count = new Struct(4);
   /** By OVERLAPPED address. Being here is what keeps an operation's memory alive. */
-  #pending = new Map<bigint, () => void>();
+  #pending = new Map<bigint, { file: Handle; onPacket: () => void }>();
   #waiting = false;
+
+  constructor() {
+    // A test module or a worker ends before its process does. Deno then frees this memory, and a
+    // read left pending would later write into whatever took its place.
+    addEventListener("unload", () => {
+      for (const { file } of this.#pending.values()) kernel32().CancelIoEx(file.value, null);
+    });
+  }
 
   add(file: Handle): void {
     const api = kernel32();
@@ -42,8 +50,8 @@ class CompletionPort {
     );
   }
 
-  expect(address: bigint, onPacket: () => void): void {
-    this.#pending.set(address, onPacket);
+  expect(address: bigint, file: Handle, onPacket: () => void): void {
+    this.#pending.set(address, { file, onPacket });
     if (!this.#waiting) this.#wait();
   }
 
@@ -62,9 +70,9 @@ class CompletionPort {
       if (!ok) throw new Error("The completion port has failed");
       for (let i = 0; i < this.#count.u32(); i++) {
         const address = this.#entries.u64(i * OVERLAPPED_ENTRY.size + OVERLAPPED_ENTRY.overlapped);
-        const onPacket = this.#pending.get(address);
+        const expected = this.#pending.get(address);
         this.#pending.delete(address);
-        onPacket?.();
+        expected?.onPacket();
       }
     }
     this.#waiting = false;
@@ -128,7 +136,7 @@ export class Operation {
 
   #awaitPacket(): Promise<number> {
     return this.#pending = new Promise((resolve, reject) => {
-      port().expect(this.#address, () => {
+      port().expect(this.#address, this.#file, () => {
         this.#held = this.#pending = undefined;
         if (this.#overlapped.u32(OVERLAPPED.status) === 0) {
           return resolve(this.#overlapped.u32(OVERLAPPED.transferred));

@@ -68,19 +68,19 @@ export function exitCodeOf(process: Handle): number {
 
 class AttributeList implements Disposable {
   #list: Struct;
-  /** The list holds only the address of this, so it has to live as long. */
-  #jobs = new Struct(8);
 
   constructor({ job, pseudoconsole }: ProcessOptions) {
     const api = kernel32();
     const size = new Struct(8);
     api.InitializeProcThreadAttributeList(null, 2, 0, size.bytes);
-    this.#list = new Struct(size.u32());
+    // The list holds only the address of the job's handle. Kept at its end, that lives as long.
+    const end = size.u32();
+    this.#list = new Struct(end + 8).setU64(end, job?.value ?? 0n);
     check(
       "InitializeProcThreadAttributeList",
       api.InitializeProcThreadAttributeList(this.#list.bytes, 2, 0, size.bytes),
     );
-    if (job) this.#set(PROC_THREAD_ATTRIBUTE_JOB_LIST, this.#jobs.setU64(0, job.value).address);
+    if (job) this.#set(PROC_THREAD_ATTRIBUTE_JOB_LIST, this.address + BigInt(end));
     // Unlike every other attribute, this one is the handle itself and not its address.
     if (pseudoconsole) this.#set(PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE, pseudoconsole);
   }

@@ -29,16 +29,25 @@ export function ownVariable(name: string): string | undefined {
   return length > 0 && length <= LONGEST_VALUE ? fromUnits(units.subarray(0, length)) : undefined;
 }
 
+/** Upper case as Windows has it, a character for a character: "ß" and "SS" are two names. */
+function fold(name: string): string {
+  const upper = name.toUpperCase();
+  return upper.length === name.length ? upper : [...name].reduce((folded, character) => {
+    const upper = character.toUpperCase();
+    return folded + (upper.length === character.length ? upper : character);
+  }, "");
+}
+
 /** Names ignore case. Of two spellings the later wins, as in {@link environmentBlock}. */
 export function variable(environment: Environment, name: string): string | undefined {
-  const wanted = name.toUpperCase();
-  return Object.entries(environment).findLast(([key]) => key.toUpperCase() === wanted)?.[1];
+  const wanted = fold(name);
+  return Object.entries(environment).findLast(([key]) => fold(key) === wanted)?.[1];
 }
 
 /** `base` with `overrides` on top, however each spells a name. */
 export function overlay(base: Environment, overrides: Environment): Environment {
-  const replaced = new Set(Object.keys(overrides).map((name) => name.toUpperCase()));
-  const kept = Object.entries(base).filter(([name]) => !replaced.has(name.toUpperCase()));
+  const replaced = new Set(Object.keys(overrides).map(fold));
+  const kept = Object.entries(base).filter(([name]) => !replaced.has(fold(name)));
   return { ...Object.fromEntries(kept), ...overrides };
 }
 
@@ -52,7 +61,7 @@ export function environmentBlock(environment: Environment): Uint16Array<ArrayBuf
           'A name needs at least one character and no "="; neither it nor its value may hold NUL',
       );
     }
-    entries.set(name.toUpperCase(), `${name}=${value}`);
+    entries.set(fold(name), `${name}=${value}`);
   }
   return wide([...entries.keys()].sort().map((key) => entries.get(key)).join("\0") + "\0");
 }

@@ -14,10 +14,10 @@ export const ERROR_INVALID_PARAMETER = 87;
 export const ERROR_BROKEN_PIPE = 109;
 export const ERROR_ALREADY_EXISTS = 183;
 export const ERROR_BAD_EXE_FORMAT = 193;
+export const ERROR_EXE_MACHINE_TYPE_MISMATCH = 216;
 export const ERROR_PIPE_BUSY = 231;
 export const ERROR_NO_DATA = 232;
 export const ERROR_PIPE_NOT_CONNECTED = 233;
-export const ERROR_DIRECTORY = 267;
 export const ERROR_PIPE_CONNECTED = 535;
 export const ERROR_ELEVATION_REQUIRED = 740;
 export const ERROR_OPERATION_ABORTED = 995;
@@ -59,7 +59,9 @@ export function describe(code: number): string {
   const units = new Uint16Array(512);
   const flags = FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS;
   const length = kernel32().FormatMessageW(flags, null, code, 0, units, units.length, null);
-  const words = fromUnits(units.subarray(0, length)).replace(/\s+/g, " ").replace(/[. ]+$/, "");
+  const words = fromUnits(units.subarray(0, length))
+    // Some messages leave a gap for the file that they are about, which the caller has named.
+    .replaceAll("%1", "it").replace(/\s+/g, " ").replace(/[. ]+$/, "");
   const number = `error ${code > 0xffff ? `0x${code.toString(16)}` : code}`;
   return words ? `${words} (${number})` : number;
 }

@@ -36,7 +36,10 @@ class Group {
       const handles = BigUint64Array.of(this.#changed.value, ...waited.map((w) => w.process.value));
       const index = await kernel32().WaitForMultipleObjects(handles.length, handles, 0, INFINITE);
       const failed = index >= handles.length;
-      const over = waited.filter((watch, i) => failed || watch.cancelled || i === index - 1);
+      // Not only those waited on: one that came and was called off meanwhile has had its interrupt.
+      const over = this.#watches.filter((watch) =>
+        failed || watch.cancelled || watch === waited[index - 1]
+      );
       this.#watches = this.#watches.filter((watch) => !over.includes(watch));
       for (const watch of over) {
         if (failed) watch.outcome.reject(new Error("Waiting for a process failed"));

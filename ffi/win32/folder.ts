@@ -1,3 +1,4 @@
+import { displayPath } from "../../src/display_path.ts";
 import { DureError } from "../../src/errors.ts";
 import { sleep, systemClock } from "../../src/ports/clock.ts";
 import type { Folder } from "../../src/ports/folder.ts";
@@ -68,9 +69,10 @@ function createDirectories(path: string, security: Uint8Array<ArrayBuffer> | nul
   const parent = path.replace(/\\[^\\]+\\?$/, "");
   // The parent of `\\?\C:\x` is a drive, which is there or is not.
   if (parent.split("\\").length > 4) createDirectories(parent, null);
+  const call = `Creating ${displayPath(path)}`;
   unless(
     [ERROR_ALREADY_EXISTS],
-    () => check(`Creating ${path.slice(4)}`, kernel32().CreateDirectoryW(wide(path), security)),
+    () => check(call, kernel32().CreateDirectoryW(wide(path), security)),
   );
 }
 

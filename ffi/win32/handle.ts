@@ -1,3 +1,4 @@
+import { displayPath } from "../../src/display_path.ts";
 import { kernel32 } from "./api.ts";
 import { Win32Error } from "./error.ts";
 import { wide } from "./memory.ts";
@@ -46,7 +47,7 @@ export interface OpenOptions {
 /** Opens a file, directory or pipe. By default it must exist, and others may do anything to it. */
 export function open(path: string, options: OpenOptions): Handle {
   const { access, share = FILE_SHARE_ALL, disposition = OPEN_EXISTING, flags = 0 } = options;
-  const call = `Opening ${path.replace(/^\\\\\?\\/, "")}`;
+  const call = `Opening ${displayPath(path)}`;
   const security = options.security ?? null;
   return new Handle(
     call,

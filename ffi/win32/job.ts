@@ -4,6 +4,7 @@ import { CURRENT_PROCESS, Handle } from "./handle.ts";
 import { Struct } from "./memory.ts";
 
 export const JOB_OBJECT_LIMIT_BREAKAWAY_OK = 0x800;
+export const JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK = 0x1000;
 export const JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000;
 const EXTENDED_LIMITS = { kind: 9, size: 144, flags: 16 };
 

@@ -1,6 +1,7 @@
 // From a launch as users state it to the process that Windows is asked for, and back from
 // Windows' refusals to what users can do about them.
 
+import { displayPath } from "../../src/display_path.ts";
 import { DureError, UsageError } from "../../src/errors.ts";
 import type { Program } from "../../src/ports/processes.ts";
 import type { Environment, Launch } from "../../src/ports/pseudoconsole.ts";
@@ -11,13 +12,15 @@ import {
   describe,
   ERROR_BAD_EXE_FORMAT,
   ERROR_CANT_ACCESS_FILE,
-  ERROR_DIRECTORY,
   ERROR_ELEVATION_REQUIRED,
+  ERROR_EXE_MACHINE_TYPE_MISMATCH,
   Win32Error,
 } from "./error.ts";
 import { findProgram, notAProgram } from "./find_program.ts";
 import { absolutePath, kindOf, systemDirectory } from "./paths.ts";
-import { displayPath } from "../../src/display_path.ts";
+
+/** MAX_PATH, less a closing backslash and NUL. Long-path support does not lift it. */
+const LONGEST_DIRECTORY = 258;
 
 export function locate(name: string, directory: string, environment: Environment): Program {
   const { image, rule } = findProgram(name, {
@@ -37,20 +40,27 @@ export function planLaunch(launch: Launch): ProcessOptions {
   if (kindOf(directory) !== "directory") {
     throw new DureError(`Cannot run "${name}": there is no directory ${directory}`);
   }
+  if (directory.replace(/\\$/, "").length > LONGEST_DIRECTORY) {
+    throw new DureError(
+      `Cannot run "${name}": Windows starts no program in a directory whose path is longer than ` +
+        `${LONGEST_DIRECTORY} characters\nStart it from a shorter one`,
+    );
+  }
   const environment = overlay(launch.environment ?? currentEnvironment(), launch.variables ?? {});
   const { image } = locate(name, directory, environment);
   if (!isBatchFile(image)) {
     return { image, commandLine: programCommandLine(image, args), directory, environment };
   }
   const cmd = `${systemDirectory()}\\cmd.exe`;
-  return { image: cmd, commandLine: batchCommandLine(cmd, image, args), directory, environment };
+  const commandLine = batchCommandLine(cmd, displayPath(image), args);
+  return { image: cmd, commandLine, directory, environment };
 }
 
 const ADVICE: Readonly<Record<number, string>> = {
   [ERROR_ELEVATION_REQUIRED]: "Open an elevated terminal and repeat the command",
   [ERROR_CANT_ACCESS_FILE]:
     "A Microsoft Store alias may not start over SSH: install the program itself, or give its path",
-  [ERROR_DIRECTORY]: "Start it from a directory whose path is shorter than 259 characters",
+  [ERROR_EXE_MACHINE_TYPE_MISMATCH]: "It is damaged, is no program, or is for another processor",
 };
 
 export function explainLaunchFailure(image: string, cause: unknown): unknown {

@@ -8,7 +8,6 @@ export class Struct {
   #view: DataView;
 
   constructor(size: number) {
-    // V8 keeps a small typed array on its moving heap unless the buffer is made first.
     const buffer = new ArrayBuffer(size);
     this.bytes = new Uint8Array(buffer);
     this.#view = new DataView(buffer);

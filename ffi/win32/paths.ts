@@ -31,7 +31,7 @@ export function absolutePath(path: string): string {
 
 /** One spelling for each directory: links followed, letter case as on disk. */
 export function canonicalPath(path: string): string {
-  using directory = open(path, { access: 0, flags: FILE_FLAG_BACKUP_SEMANTICS });
+  using directory = open(extendedPath(path), { access: 0, flags: FILE_FLAG_BACKUP_SEMANTICS });
   try {
     return fetchPath(
       "GetFinalPathNameByHandleW",
@@ -52,7 +52,8 @@ export function extendedPath(path: string): string {
 
 /** Reads attributes only: opening a Store alias, as `stat` does, can fail where running it works. */
 export function kindOf(path: string): "file" | "directory" | undefined {
-  const attributes = kernel32().GetFileAttributesW(wide(path));
+  const name = wide(path.length < MAX_PATH - 1 ? path : extendedPath(path));
+  const attributes = kernel32().GetFileAttributesW(name);
   if (attributes === INVALID_FILE_ATTRIBUTES) return undefined;
   return attributes & FILE_ATTRIBUTE_DIRECTORY ? "directory" : "file";
 }

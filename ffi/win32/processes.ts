@@ -18,6 +18,7 @@ import { Handle } from "./handle.ts";
 import {
   JOB_OBJECT_LIMIT_BREAKAWAY_OK,
   JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+  JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK,
   ownJobLimits,
 } from "./job.ts";
 import { explainLaunchFailure, locate } from "./launch.ts";
@@ -86,7 +87,8 @@ function watchDetached({ pid, process }: Child): DetachedProcess {
 
 function explainDetachFailure(image: string, cause: unknown): unknown {
   const limits = ownJobLimits();
-  const isHeld = typeof limits === "number" && !(limits & JOB_OBJECT_LIMIT_BREAKAWAY_OK);
+  const exits = JOB_OBJECT_LIMIT_BREAKAWAY_OK | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK;
+  const isHeld = typeof limits === "number" && !(limits & exits);
   if (!isHeld || !hasCode(cause, ERROR_ACCESS_DENIED)) return explainLaunchFailure(image, cause);
   return new DureError(
     "Cannot start a session: the program that launched dure keeps it in a job that forbids " +

@@ -46,7 +46,7 @@ export function userSid(): string {
  * unelevated programs.
  */
 export function pipeSddl(sid: string, elevated: boolean): string {
-  return `O:${sid}D:P(A;;GA;;;${sid})${elevated ? "S:(ML;;NRNW;;;HI)" : ""}`;
+  return `O:${sid}D:P(A;;GA;;;${sid})${elevated ? "S:(ML;;NRNWNX;;;HI)" : ""}`;
 }
 
 const attributesBySddl = new Map<string, Uint8Array<ArrayBuffer>>();
