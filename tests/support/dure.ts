@@ -1,7 +1,7 @@
 // The built product, run as a user runs it. DURE_EXE names a compiled dure.exe; without it, this
 // is the bundle under Deno, with the exe's permissions.
 
-import { assertEquals } from "@std/assert";
+import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, fromFileUrl, join } from "@std/path";
 import { PERMISSION_FLAGS } from "../../ffi/own_command.ts";
 import { open, windowsContext } from "../../ffi/sessions.ts";
@@ -26,6 +26,9 @@ export function fixtureApp(name, ...args) {
   return [...DENO_RUN, "--allow-all", projectPath(`fixtures/apps/${name}`), ...args];
 }
 
+/** The command that runs cmd.exe with no AutoRun, and with a prompt that is only `>`. */
+export const SHELL = ["cmd", "/d", "/k", "prompt", "$g"];
+
 /** A test that needs ConPTY, and so is skipped anywhere but on Windows. */
 export function windowsTest(name, fn) {
   const ignore = Deno.build.os !== "windows";
@@ -49,6 +52,18 @@ function isWine() {
 /** How often to repeat something: `quick` times, unless `variable` asks for a long run. */
 export function countFrom(variable, quick) {
   return Number(Deno.env.get(variable) ?? quick);
+}
+
+/** Checks that a command failed with `code`, said `text` on stderr, and printed nothing else. */
+export function assertFailure(result, code, text) {
+  assertStringIncludes(result.stderr, text);
+  assertEquals([result.code, result.stdout], [code, ""], result.stderr);
+}
+
+/** Proves that a session's cmd.exe is alive, and that input and output both get through. */
+export async function assertAnswers(session) {
+  const options = { keys: ["Enter"], until: { text: "1234321" }, timeoutMs: DEADLINE_MS };
+  assertStringIncludes((await session.send("set /a 1111*1111", options)).screen, "1234321");
 }
 
 /** A store and a working folder of the test's own. Disposing of it ends all that ran in it. */
@@ -78,6 +93,12 @@ export class Sandbox {
 
   async open(session) {
     return this.#sessions.use(await open(session, { home: this.home }));
+  }
+
+  /** Runs an app to its end in a session, and gives its status. */
+  async statusOf(command, options) {
+    const session = await this.start(["--", ...command], options);
+    return (await session.wait({ exit: true }, { timeoutMs: DEADLINE_MS })).exitCode;
   }
 
   /** The records of its sessions, by ascending id. */
@@ -128,7 +149,7 @@ export class Sandbox {
 
   /** A terminal with cmd.exe at its prompt, and a `dure(...args)` that types that command. */
   async shell(options) {
-    const terminal = this.terminal(["cmd", "/d"], options);
+    const terminal = this.terminal(SHELL, options);
     await terminal.waitFor(">");
     const dure = (...args) => terminal.write(`${quoteCommand([...DURE, ...args])}\r`);
     return Object.assign(terminal, { dure });

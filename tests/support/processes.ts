@@ -3,6 +3,7 @@
 import { assertEquals } from "@std/assert";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { check } from "../../ffi/win32/error.ts";
+import { waitForExit } from "../../ffi/win32/exit_watch.ts";
 import { Handle } from "../../ffi/win32/handle.ts";
 import { Struct, wideAt } from "../../ffi/win32/memory.ts";
 import { windowsProcesses } from "../../ffi/win32/processes.ts";
@@ -14,11 +15,11 @@ export const SILENT_BREAKAWAY = 0x1000;
 export const KILL_ON_CLOSE = 0x2000;
 
 const PROCESS_SET_QUOTA_AND_TERMINATE = 0x101;
-const PROCESS_QUERY_INFORMATION = 0x400;
+const QUERY_WAIT_AND_TERMINATE = 0x10_0401;
 const SYSTEM_PROCESS_INFORMATION = 5;
 const SYSTEM_EXTENDED_HANDLE_INFORMATION = 64;
 const STATUS_INFO_LENGTH_MISMATCH = 0xc000_0004;
-const POLL_MS = 10;
+const POLL_MS = 5;
 
 let bound;
 
@@ -104,16 +105,27 @@ export class Job {
 
   /** What runs in it, nested jobs included. */
   processes() {
-    return processTable().filter((process) => this.#holds(process));
+    return processTable().filter(({ pid }) => {
+      using member = this.#open(pid);
+      return member !== undefined;
+    });
   }
 
-  #holds({ pid, createdAt }) {
-    const value = kernel32().OpenProcess(PROCESS_QUERY_INFORMATION, 0, pid);
-    if (value === 0n) return false;
-    using process = new Handle("OpenProcess", value);
-    const answer = new Struct(4);
-    kernel32().IsProcessInJob(process.value, this.#handle.value, answer.bytes);
-    return answer.u32() !== 0 && isRunning({ pid, createdAt });
+  /** Ends one of its processes as Task Manager does. */
+  async terminate({ pid }) {
+    using member = this.#open(pid);
+    kernel32().TerminateProcess(member.value, 1);
+    await waitForExit(member);
+  }
+
+  #open(pid) {
+    const value = kernel32().OpenProcess(QUERY_WAIT_AND_TERMINATE, 0, pid);
+    if (value === 0n) return undefined;
+    const process = new Handle("OpenProcess", value);
+    const isMember = new Struct(4);
+    kernel32().IsProcessInJob(value, this.#handle.value, isMember.bytes);
+    if (isMember.u32() && kernel32().WaitForSingleObject(value, 0) !== 0) return process;
+    process[Symbol.dispose]();
   }
 
   [Symbol.dispose]() {

@@ -4,12 +4,14 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { DureError } from "../../src/errors.ts";
 import { sleep, systemClock } from "../../src/ports/clock.ts";
-import { countFrom, DEADLINE_MS, Sandbox, windowsTest } from "../support/dure.ts";
-import { BREAKAWAY, eventually, Job, terminate } from "../support/processes.ts";
+import { assertAnswers, countFrom, Sandbox, windowsTest } from "../support/dure.ts";
+import { BREAKAWAY, eventually, Job } from "../support/processes.ts";
 
 const ROUNDS = countFrom("DURE_FAULT_ROUNDS", 8);
 const SEED = countFrom("DURE_FAULT_SEED", 1);
 const VICTIMS = ["client", "supervisor", "host", "app"];
+/** Spreads the later moments over the attach, and the loading of the screen model. */
+const ATTACH_MS = 500;
 /** Two deep, so that the app has a child to leave behind. */
 const APP = ["cmd", "/d", "/c", "cmd", "/d"];
 
@@ -27,12 +29,11 @@ function castOf(shell, job) {
 
 async function answers(sandbox, name) {
   await using session = await sandbox.open(name);
-  const until = { text: "1234321" };
-  await session.send("set /a 1111*1111", { keys: ["Enter"], until, timeoutMs: DEADLINE_MS });
+  await assertAnswers(session);
   return true;
 }
 
-/** Gives how it came out. The victim lives for `share` of the time that the rest of a start takes. */
+/** The victim lives for `share` of the rest of the start, and past 1 beyond it. Gives the outcome. */
 async function playRound(sandbox, victim, share, spans) {
   const shell = await sandbox.shell();
   // Nothing can leave the outer job, so it lists every orphan.
@@ -42,14 +43,15 @@ async function playRound(sandbox, victim, share, spans) {
   shell.dure("run", "--name", "subject", ...APP);
 
   const target = await eventually(`the ${victim}`, () => castOf(shell, everything)[victim]);
-  if (victim in spans) await sleep(systemClock, share * spans[victim]);
-  else {
+  const isAnnounced = () => shell.output.includes("session 2");
+  if (share > 1 || !(victim in spans)) {
     const appeared = systemClock.now();
-    await shell.waitFor(({ output }) => output.includes("session 2"));
+    await shell.waitFor(isAnnounced);
     spans[victim] = systemClock.now() - appeared;
-  }
-  const wasAnnounced = shell.output.includes("session 2");
-  await terminate(target);
+    await sleep(systemClock, Math.max(0, share - 1) * ATTACH_MS);
+  } else await sleep(systemClock, share * spans[victim]);
+  const wasAnnounced = isAnnounced();
+  await everything.terminate(target);
 
   let outcome;
   if (victim === "client") {
@@ -90,7 +92,7 @@ windowsTest(
   async () => {
     await using sandbox = new Sandbox();
     await sandbox.start(["--name", "bystander", "cmd", "/d"]);
-    const percents = fc.noBias(fc.integer({ min: 0, max: 140 }));
+    const percents = fc.noBias(fc.integer({ min: 0, max: 150 }));
     const plan = await fc.sample(percents, { seed: SEED, numRuns: ROUNDS });
     // Each victim's first round lets the start finish, and times it on this machine.
     const spans = {};

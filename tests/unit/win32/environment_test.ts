@@ -1,0 +1,48 @@
+import { assertEquals, assertThrows } from "@std/assert";
+import { environmentBlock, overlay, variable } from "../../../ffi/win32/environment.ts";
+import { fromUnits } from "../../../ffi/win32/memory.ts";
+import { UsageError } from "../../../src/errors.ts";
+
+const blockOf = (environment) => fromUnits(environmentBlock(environment));
+
+Deno.test("environmentBlock() sorts by upper-case name, and keeps each drive's directory", () => {
+  assertEquals(
+    blockOf({ _x: "1", b: "a=b", "A(1)": "", A: "2", "=C:": "C:\\x" }),
+    "=C:=C:\\x\0A=2\0A(1)=\0b=a=b\0_x=1\0\0",
+  );
+});
+
+Deno.test("environmentBlock() ends even an empty block with two NULs", () => {
+  assertEquals(blockOf({}), "\0\0");
+});
+
+Deno.test("environmentBlock() keeps a long value, and half a surrogate pair", () => {
+  const value = `\ud83d${"é".repeat(40_000)}`;
+
+  assertEquals(blockOf({ A: value }), `A=${value}\0\0`);
+});
+
+Deno.test("environmentBlock() refuses what would become another variable", () => {
+  for (const environment of [{ "": "x" }, { "A=B": "x" }, { A: "x\0B=y" }, { "A\0": "x" }]) {
+    assertThrows(() => environmentBlock(environment), UsageError, "Cannot set the environment");
+  }
+});
+
+Deno.test("of two spellings of a name, the later wins everywhere", () => {
+  const twice = { Path: "old", PATH: "new" };
+
+  assertEquals(blockOf(twice), "PATH=new\0\0");
+  assertEquals(variable(twice, "path"), "new");
+  assertEquals(overlay({ ...twice, É: "1", B: "2" }, { Path: "x", é: "y" }), {
+    B: "2",
+    Path: "x",
+    é: "y",
+  });
+});
+
+Deno.test("names that only full Unicode casing would merge stay apart, as on Windows", () => {
+  const environment = { maß: "1", MASS: "2" };
+
+  assertEquals(blockOf(environment), "MASS=2\0maß=1\0\0");
+  assertEquals(variable(environment, "MAß"), "1");
+});

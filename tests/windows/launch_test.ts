@@ -1,0 +1,135 @@
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { dirname, join } from "@std/path";
+import { systemDirectory } from "../../ffi/win32/paths.ts";
+import { quoteCommand } from "../../src/quote.ts";
+import {
+  assertFailure,
+  fixtureApp,
+  realWindowsTest,
+  Sandbox,
+  windowsTest,
+} from "../support/dure.ts";
+
+const REPORT = fixtureApp("report.ts");
+const AWKWARD = ["C:\\x y\\", "", 'q"r', "a&b", "%OS%", "é 日本 😀"];
+
+function reportIn(folder) {
+  return JSON.parse(Deno.readTextFileSync(join(folder, "report.json")));
+}
+
+/** The arguments that an app gets from a shim such as npm writes. */
+async function throughShim(sandbox, folder, args) {
+  const shim = sandbox.write(`${folder}/args.cmd`, `@${quoteCommand(REPORT)} %*\r\n`);
+  assertEquals(await sandbox.statusOf([shim, ...args]), 0);
+  return reportIn(sandbox.folder).args;
+}
+
+windowsTest("an npm shim runs by its .cmd, and never a namesake in the directory", async () => {
+  await using sandbox = new Sandbox();
+  sandbox.write("tool.cmd", "@exit /b 1\r\n");
+  sandbox.write("a bin/tool", "#!/bin/sh\nexit 2\n");
+  sandbox.write("a bin/tool.ps1", "exit 3\r\n");
+  const bin = dirname(sandbox.write("a bin/tool.cmd", "@exit /b 7\r\n"));
+  const PATH = `.;${bin};${Deno.env.get("PATH")}`;
+
+  assertEquals(await sandbox.statusOf(["tool"], { env: { PATH } }), 7);
+  assertEquals(await sandbox.statusOf([".\\tool"], { env: { PATH } }), 1);
+  assertFailure(await sandbox.dure(["run", "--detach", "tool"]), 1, "write .\\tool");
+});
+
+windowsTest("programs and directories may have spaces, and names in any script", async () => {
+  await using sandbox = new Sandbox();
+  const cwd = dirname(sandbox.write("папка 日本 😀/脚本.cmd", "@exit /b 5\r\n"));
+  Deno.copyFileSync(join(systemDirectory(), "cmd.exe"), join(cwd, "أداة é.exe"));
+
+  assertEquals(await sandbox.statusOf(["./أداة é", "/d", "/c", "exit", "6"], { cwd }), 6);
+  assertEquals(await sandbox.statusOf([join(cwd, "脚本")]), 5);
+});
+
+windowsTest("a program gets its arguments, directory and environment unchanged", async () => {
+  await using sandbox = new Sandbox();
+  const args = [...AWKWARD, "1\n2", "--help", "--verbose", "\t", "\\\\"];
+  // Deno acts on the last of these. The supervisor must not, and the app must still get it.
+  const env = { GREETING: "héllo=日本", DURE_SESSION: "99", DENO_TOKIO_EVENT_INTERVAL: "7" };
+
+  assertEquals(await sandbox.statusOf([...REPORT, ...args], { env }), 0);
+
+  const report = reportIn(sandbox.folder);
+  assertEquals([report.args, report.directory], [args, sandbox.folder]);
+  assertEquals(Object.keys(env).map((name) => report.env[name]), ["héllo=日本", "1", "7"]);
+});
+
+windowsTest("a .cmd passes on spaces, quotes and ampersands", async () => {
+  await using sandbox = new Sandbox();
+  const args = AWKWARD.filter((argument) => !argument.includes("%"));
+
+  assertEquals(await throughShim(sandbox, "a b", args), args);
+});
+
+realWindowsTest("a .cmd passes on all that cmd.exe would act on", "the real cmd.exe", async () => {
+  await using sandbox = new Sandbox();
+  const args = [
+    ...AWKWARD,
+    "100%",
+    "!OS!",
+    "^",
+    "(a|b)",
+    ">out",
+    '"&echo x>made&"',
+    'a\\"b',
+    "k=v",
+  ];
+
+  assertEquals(await throughShim(sandbox, "a & b (x86) %OS%", args), args);
+  const names = [...Deno.readDirSync(sandbox.folder)].map(({ name }) => name);
+  assertEquals(names.filter((name) => name === "out" || name === "made"), []);
+});
+
+windowsTest("what cannot be launched is refused with its cause, and leaves nothing", async () => {
+  await using sandbox = new Sandbox();
+  const batch = sandbox.write("x.cmd", "@exit /b 0\r\n");
+  const refusals = [
+    [["no-such-program"], "it is not on PATH"],
+    [[batch, "1\n2"], "argument 1 holds a line break"],
+    // Windows drops the dot, and would run the file through cmd.exe with no quoting for it.
+    [[`${batch}.`, "1\n2"], "argument 1 holds a line break"],
+    [[batch, "x".repeat(9000)], "cmd.exe takes 8191"],
+    [[sandbox.write("x.ps1", "exit 0\r\n")], "pwsh -File"],
+    [["--log", join(sandbox.folder, "missing", "log"), "cmd"], "opening its log"],
+  ];
+
+  for (const [command, cause] of refusals) {
+    assertFailure(await sandbox.dure(["run", "--detach", ...command]), 1, cause);
+  }
+  assertFailure(await sandbox.dure(["run", "cmd"]), 1, "add --detach");
+  assertEquals([...Deno.readDirSync(sandbox.home)], []);
+});
+
+windowsTest(
+  "an app that exits at once shows its output, and all 32 bits of its status",
+  async () => {
+    await using sandbox = new Sandbox();
+    // 259 is also what Windows reports of a process that is still running.
+    for (const status of [259, 0xc000_013a]) {
+      const command = `echo last words& exit ${status | 0}`;
+      const terminal = sandbox.dureOnTerminal(["run", "cmd", "/d", "/c", command]);
+
+      assertEquals(await terminal.exit(), status);
+      assertStringIncludes(terminal.screen.text(), "last words");
+    }
+    assertEquals(await sandbox.records(), []);
+  },
+);
+
+windowsTest("--verbose says where the store and the program were found", async () => {
+  await using sandbox = new Sandbox();
+
+  const { stdout, stderr } = await sandbox.dure(["--verbose", "run", "--detach", "cmd"]);
+  const listing = await sandbox.dure(["list", "--verbose"]);
+
+  assertEquals(stdout, "1\n");
+  for (const text of [`store: ${sandbox.home}`, "cmd.exe (by PATH)", "__supervisor", "job: "]) {
+    assertStringIncludes(stderr, text);
+  }
+  assertStringIncludes(listing.stderr, "is running");
+});

@@ -1,0 +1,147 @@
+// What a session outlives, and what it takes along.
+
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { dirname, join } from "@std/path";
+import { kernel32 } from "../../ffi/win32/api.ts";
+import {
+  assertAnswers,
+  assertFailure,
+  DURE,
+  fixtureApp,
+  Sandbox,
+  SHELL,
+  windowsTest,
+} from "../support/dure.ts";
+import {
+  BREAKAWAY,
+  eventually,
+  isRunning,
+  Job,
+  KILL_ON_CLOSE,
+  processTable,
+  SILENT_BREAKAWAY,
+  terminate,
+} from "../support/processes.ts";
+import { Puppet } from "../support/puppet.ts";
+
+const TIE_WARNING = "This session will die with the program that launched dure";
+
+windowsTest(
+  "a session outlives a launcher's job that allows either kind of breakaway",
+  async () => {
+    // As sshd sets it up, and as Scoop's shims do.
+    for (const breakaway of [BREAKAWAY, SILENT_BREAKAWAY]) {
+      await using sandbox = new Sandbox();
+      const shell = await sandbox.shell();
+      // Stands between the session and whatever job these tests themselves run in.
+      using harmless = new Job(shell.pid, 0);
+      using launcher = new Job(shell.pid, KILL_ON_CLOSE | breakaway);
+      shell.dure("run", ...SHELL);
+      await shell.waitFor(({ output }) => output.includes("session 1"));
+
+      launcher[Symbol.dispose]();
+      const isShell = ({ pid }) => pid === shell.pid;
+      await eventually("the shell's end", () => !harmless.processes().some(isShell));
+
+      await assertAnswers(await sandbox.open(1));
+      assertEquals((await sandbox.records())[0].warnings, []);
+    }
+  },
+);
+
+windowsTest("a launcher's job that forbids breakaway is named as the obstacle", async () => {
+  await using sandbox = new Sandbox();
+  const shell = await sandbox.shell();
+  using _launcher = new Job(shell.pid, KILL_ON_CLOSE);
+
+  shell.dure("run", ...SHELL);
+
+  await shell.waitFor("Start dure.exe directly");
+  assertStringIncludes(shell.screen.text().replace(/\s/g, ""), "jobthatforbidsbreakaway");
+  assertEquals(await sandbox.records(), []);
+});
+
+windowsTest("an outer killing job draws a warning that stays in view, and is true", async () => {
+  await using sandbox = new Sandbox();
+  await using app = new Puppet();
+  const shell = await sandbox.shell();
+  using outer = new Job(shell.pid, KILL_ON_CLOSE);
+  using _inner = new Job(shell.pid, KILL_ON_CLOSE | BREAKAWAY);
+
+  shell.dure("run", ...app.command);
+  await app.call("print", "first line\r\nsecond");
+  await shell.waitFor("second");
+
+  assertStringIncludes(shell.screen.text(), TIE_WARNING);
+  assertStringIncludes(shell.screen.text(), "from your shell\nfirst line\nsecond");
+  const { column, row } = shell.screen.cursor;
+  assertEquals((await app.call("screen")).cursor, { column, row });
+  assertStringIncludes(await sandbox.output(["list"]), `warning: session 1: ${TIE_WARNING}`);
+
+  const [{ owner }] = await sandbox.records();
+  outer[Symbol.dispose]();
+  await eventually("the supervisor's end", () => !isRunning(owner));
+});
+
+windowsTest("Ctrl+C reaches the app though its launcher ignores Ctrl+C", async () => {
+  await using sandbox = new Sandbox();
+  kernel32().SetConsoleCtrlHandler(null, 1);
+  const starting = sandbox.start(fixtureApp("interruptible.ts"));
+  const session = await starting.finally(() => kernel32().SetConsoleCtrlHandler(null, 0));
+  await session.wait({ text: "ready" });
+
+  const sent = await sandbox.dure(["send", "1", "--key", "ctrl+c", "--until-exit"]);
+
+  assertEquals(sent.code, 30);
+});
+
+windowsTest("a supervisor's death ends its whole tree, and its client says so", async () => {
+  await using sandbox = new Sandbox();
+  const terminal = sandbox.dureOnTerminal(["run", "cmd", "/d", "/c", ...SHELL]);
+  await terminal.waitFor(">");
+  const [{ owner, app }] = await sandbox.records();
+  const below = processTable().filter(({ parent, createdAt }) =>
+    [owner.pid, app.pid].includes(parent) && createdAt >= owner.createdAt
+  );
+  assertEquals(below.filter(({ name }) => name === "cmd.exe").length, 2);
+
+  await terminate(owner);
+
+  assertEquals(await terminal.exit(), 1);
+  assertStringIncludes(terminal.screen.text(), "Session 1 is gone");
+  await eventually("the app, its child and its host to end", () => !below.some(isRunning));
+  assertFailure(await sandbox.dure(["kill", "1"]), 3, "There is no session 1");
+});
+
+windowsTest("kill takes an id, --id or a name, and ends that session alone", async () => {
+  await using sandbox = new Sandbox();
+  for (const name of "abc") await sandbox.start(["--name", name, ...SHELL]);
+  const apps = (await sandbox.records()).map(({ app }) => app);
+
+  await sandbox.output(["kill", "1"]);
+  assertEquals(apps.map(isRunning), [false, true, true]);
+  await sandbox.output(["kill", "--id", "3"]);
+  assertEquals(apps.map(isRunning), [false, true, false]);
+  await sandbox.output(["kill", "B"]);
+  assertEquals([apps.some(isRunning), await sandbox.records()], [false, []]);
+});
+
+windowsTest("a lone copy of dure runs, and can be replaced while its sessions do", async () => {
+  await using sandbox = new Sandbox();
+  const original = DURE.at(-1);
+  const installed = sandbox.write(`program/dure.${original.split(".").at(-1)}`, "");
+  const dure = [...DURE.slice(0, -1), installed];
+  Deno.copyFileSync(original, installed);
+  const cwd = dirname(installed);
+  assertEquals((await sandbox.run([...dure, "run", "--detach", ...SHELL], { cwd })).stdout, "1\n");
+
+  Deno.renameSync(installed, join(cwd, "dure.old"));
+  // Nothing is in its place yet, and the supervisor has still to load its regex engine.
+  await (await sandbox.open(1)).wait({ regex: "^>" });
+  Deno.copyFileSync(original, installed);
+
+  const terminal = sandbox.terminal([...dure, "resume", "1"]);
+  await terminal.waitFor(">");
+  terminal.write("exit 8\r");
+  assertEquals(await terminal.exit(), 8);
+});

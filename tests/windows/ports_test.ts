@@ -1,0 +1,88 @@
+// The corners of ffi/win32 that no command reaches on demand.
+
+import { assertEquals, assertRejects, assertThrows } from "@std/assert";
+import { join } from "@std/path";
+import { kernel32 } from "../../ffi/win32/api.ts";
+import { waitForExit } from "../../ffi/win32/exit_watch.ts";
+import { WindowsFolder } from "../../ffi/win32/folder.ts";
+import { Handle } from "../../ffi/win32/handle.ts";
+import { planLaunch } from "../../ffi/win32/launch.ts";
+import { pipeTransport } from "../../ffi/win32/transport.ts";
+import { DureError } from "../../src/errors.ts";
+import { systemClock, within } from "../../src/ports/clock.ts";
+import { DEADLINE_MS, windowsTest } from "../support/dure.ts";
+import { temporaryFolder } from "../support/temporary_folder.ts";
+
+const OWN_PIPE = { serverPid: Deno.pid, timeoutMs: DEADLINE_MS };
+
+/** Stands in for a process: it is waited on in the same way, and ends when the test says. */
+function event() {
+  return new Handle("CreateEventW", kernel32().CreateEventW(null, 1, 0, null));
+}
+
+windowsTest("a wait for an exit ends when called off at once, beside another wait", async () => {
+  using first = event(), second = event();
+  const lasting = waitForExit(first);
+  const stop = new AbortController();
+  const brief = waitForExit(second, stop.signal);
+
+  stop.abort();
+
+  assertEquals(await within(systemClock, DEADLINE_MS, brief), false);
+  kernel32().SetEvent(first.value);
+  assertEquals(await lasting, true);
+});
+
+windowsTest("more exits can be awaited than Windows waits on at once", async () => {
+  using scope = new DisposableStack();
+  const events = Array.from({ length: 100 }, () => scope.use(event()));
+  const waits = events.map((each) => waitForExit(each));
+
+  for (let i = events.length - 1; i >= 0; i--) {
+    kernel32().SetEvent(events[i].value);
+    assertEquals(await waits[i], true);
+  }
+});
+
+windowsTest("writes beyond a pipe's buffer arrive in order, and outlast its closing", async () => {
+  await using scope = new AsyncDisposableStack();
+  const closing = (each) => scope.adopt(each, () => each.close());
+  const listener = closing(pipeTransport.listen("session"));
+  const client = closing(await pipeTransport.connect(listener.address, OWN_PIPE));
+  const server = closing(await listener.accept());
+  const sent = Uint8Array.from({ length: 300_000 }, (_, i) => i % 251);
+
+  const writing = Promise.all(
+    [[0, 200_000], [200_000, 200_001], [200_001]].map((ends) => server.write(sent.slice(...ends))),
+  ).then(() => server.close());
+  const chunks = [];
+  for (let chunk; (chunk = await client.read());) chunks.push(chunk);
+  await writing;
+
+  assertEquals((await new Blob(chunks).bytes()).toHex(), sent.toHex());
+  await assertRejects(() => client.write(sent), DureError);
+});
+
+windowsTest("a pipe that another process serves is refused, and a closed one is gone", async () => {
+  const listener = pipeTransport.listen("session");
+  const { address } = listener;
+  assertEquals(pipeTransport.exists(address), true);
+
+  const stranger = { ...OWN_PIPE, serverPid: Deno.pid + 4 };
+  await assertRejects(() => pipeTransport.connect(address, stranger), DureError, "belongs to");
+  await listener.close();
+
+  assertEquals(pipeTransport.exists(address), false);
+  assertEquals(await pipeTransport.connect(address, OWN_PIPE), undefined);
+});
+
+windowsTest("a store may lie deeper than a program's directory can", async () => {
+  using root = temporaryFolder();
+  const deep = join(root.path, ..."abc".split("").map((letter) => letter.repeat(100)));
+  const folder = new WindowsFolder(deep);
+
+  await folder.write("note", "é");
+
+  assertEquals([folder.list(), await folder.read("note")], [["note"], "é"]);
+  assertThrows(() => planLaunch({ command: ["cmd"], directory: deep }), DureError, "longer than");
+});
