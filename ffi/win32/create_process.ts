@@ -8,9 +8,11 @@ import { Struct, wide } from "./memory.ts";
 const CREATE_UNICODE_ENVIRONMENT = 0x400;
 const EXTENDED_STARTUPINFO_PRESENT = 0x8_0000;
 const STARTF_USESTDHANDLES = 0x100;
+const PROC_THREAD_ATTRIBUTE_HANDLE_LIST = 0x2_0002n;
 const PROC_THREAD_ATTRIBUTE_JOB_LIST = 0x2_000dn;
 const PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE = 0x2_0016n;
-const STARTUPINFOEXW = { size: 112, flags: 60, attributes: 104 };
+const MOST_ATTRIBUTES = 3;
+const STARTUPINFOEXW = { size: 112, flags: 60, standardHandles: [80, 88, 96], attributes: 104 };
 const PROCESS_INFORMATION = { size: 24, process: 0, thread: 8, pid: 16 };
 
 export interface ProcessOptions {
@@ -22,6 +24,8 @@ export interface ProcessOptions {
   /** Joined before the first instruction runs, so that no child can slip out. */
   readonly job?: Handle;
   readonly pseudoconsole?: bigint;
+  /** An inheritable handle, to be all three of its standard ones. */
+  readonly stdio?: Handle;
 }
 
 export interface Child {
@@ -29,14 +33,15 @@ export interface Child {
   readonly process: Handle;
 }
 
-/** Starts a process that inherits no handles. */
+/** Starts a process that inherits no handle but `stdio`. */
 export function createProcess(options: ProcessOptions): Child {
   using attributes = new AttributeList(options);
-  // Three null handles, said out loud. Otherwise our own redirections would replace its console.
+  // Even null handles are said out loud. Otherwise our own redirections would replace its console.
   const startup = new Struct(STARTUPINFOEXW.size)
     .setU32(0, STARTUPINFOEXW.size)
     .setU32(STARTUPINFOEXW.flags, STARTF_USESTDHANDLES)
     .setU64(STARTUPINFOEXW.attributes, attributes.address);
+  for (const at of STARTUPINFOEXW.standardHandles) startup.setU64(at, options.stdio?.value ?? 0n);
   const created = new Struct(PROCESS_INFORMATION.size);
   check(
     "CreateProcessW",
@@ -45,7 +50,7 @@ export function createProcess(options: ProcessOptions): Child {
       wide(options.commandLine),
       null,
       null,
-      0,
+      options.stdio ? 1 : 0,
       EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT | (options.flags ?? 0),
       environmentBlock(options.environment),
       wide(options.directory),
@@ -69,18 +74,21 @@ export function exitCodeOf(process: Handle): number {
 class AttributeList implements Disposable {
   #list: Struct;
 
-  constructor({ job, pseudoconsole }: ProcessOptions) {
+  constructor({ job, pseudoconsole, stdio }: ProcessOptions) {
     const api = kernel32();
     const size = new Struct(8);
-    api.InitializeProcThreadAttributeList(null, 2, 0, size.bytes);
-    // The list holds only the address of the job's handle. Kept at its end, that lives as long.
-    const end = size.u32();
-    this.#list = new Struct(end + 8).setU64(end, job?.value ?? 0n);
+    api.InitializeProcThreadAttributeList(null, MOST_ATTRIBUTES, 0, size.bytes);
+    // The list holds only the addresses of these handles. Kept at its end, they live as long.
+    const [jobAt, stdioAt] = [size.u32(), size.u32() + 8];
+    this.#list = new Struct(stdioAt + 8)
+      .setU64(jobAt, job?.value ?? 0n)
+      .setU64(stdioAt, stdio?.value ?? 0n);
     check(
       "InitializeProcThreadAttributeList",
-      api.InitializeProcThreadAttributeList(this.#list.bytes, 2, 0, size.bytes),
+      api.InitializeProcThreadAttributeList(this.#list.bytes, MOST_ATTRIBUTES, 0, size.bytes),
     );
-    if (job) this.#set(PROC_THREAD_ATTRIBUTE_JOB_LIST, this.address + BigInt(end));
+    if (job) this.#set(PROC_THREAD_ATTRIBUTE_JOB_LIST, this.address + BigInt(jobAt));
+    if (stdio) this.#set(PROC_THREAD_ATTRIBUTE_HANDLE_LIST, this.address + BigInt(stdioAt));
     // Unlike every other attribute, this one is the handle itself and not its address.
     if (pseudoconsole) this.#set(PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE, pseudoconsole);
   }

@@ -14,7 +14,7 @@ import {
   Win32Error,
 } from "./error.ts";
 import { waitForExit } from "./exit_watch.ts";
-import { Handle } from "./handle.ts";
+import { GENERIC_READ_WRITE, Handle, open } from "./handle.ts";
 import {
   JOB_OBJECT_LIMIT_BREAKAWAY_OK,
   JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -24,13 +24,14 @@ import {
 import { explainLaunchFailure, locate } from "./launch.ts";
 import { Struct } from "./memory.ts";
 import { absolutePath, systemDirectory } from "./paths.ts";
-import { isElevated } from "./security.ts";
+import { inheritableAttributes, isElevated } from "./security.ts";
 
 const PROCESS_TERMINATE = 1;
 /** SYNCHRONIZE and QUERY_LIMITED_INFORMATION. Asking for more is refused across logons. */
 const INSPECT = 0x10_1000;
 const DETACHED_PROCESS = 8;
 const CREATE_BREAKAWAY_FROM_JOB = 0x100_0000;
+const NULL_DEVICE = "\\\\.\\NUL";
 const WAIT_OBJECT_0 = 0;
 const WAIT_TIMEOUT = 0x102;
 /** Deno acts on these before any of our code runs: by panicking, or by running something else. */
@@ -131,6 +132,12 @@ export const windowsProcesses: Processes = {
   startDetached([program, ...args]) {
     const image = absolutePath(program);
     const environment = Object.entries(currentEnvironment());
+    // Deno counts on having standard handles. deno.exe supplies any that are missing, but the
+    // runtime of a compiled program does not.
+    using stdio = open(NULL_DEVICE, {
+      access: GENERIC_READ_WRITE,
+      security: inheritableAttributes(),
+    });
     try {
       return watchDetached(createProcess({
         image,
@@ -138,6 +145,7 @@ export const windowsProcesses: Processes = {
         // A process's current directory cannot be deleted or ejected.
         directory: systemDirectory(),
         environment: Object.fromEntries(environment.filter(([n]) => !RUNTIME_VARIABLES.test(n))),
+        stdio,
         // No new process group: that would switch Ctrl+C off for everything below.
         flags: DETACHED_PROCESS | CREATE_BREAKAWAY_FROM_JOB,
       }));

@@ -11,7 +11,7 @@ const TOKEN_ELEVATION = 20;
 /** A TOKEN_USER followed by the longest SID. */
 const TOKEN_INFORMATION_BYTES = 16 + 68;
 const SDDL_REVISION_1 = 1;
-const SECURITY_ATTRIBUTES = { size: 24, descriptor: 8 };
+const SECURITY_ATTRIBUTES = { size: 24, descriptor: 8, inherit: 16 };
 
 function tokenInformation(kind: number, size: number): Struct {
   const api = advapi32();
@@ -46,7 +46,7 @@ export function userSid(): string {
  * unelevated programs.
  */
 export function pipeSddl(sid: string, elevated: boolean): string {
-  return `O:${sid}D:P(A;;GA;;;${sid})${elevated ? "S:(ML;;NRNWNX;;;HI)" : ""}`;
+  return `O:${sid}D:P(A;;FA;;;${sid})${elevated ? "S:(ML;;NRNWNX;;;HI)" : ""}`;
 }
 
 const attributesBySddl = new Map<string, Uint8Array<ArrayBuffer>>();
@@ -71,6 +71,11 @@ function attributesFor(sddl: string): Uint8Array<ArrayBuffer> {
     .bytes;
   attributesBySddl.set(sddl, attributes);
   return attributes;
+}
+
+export function inheritableAttributes(): Uint8Array<ArrayBuffer> {
+  const { size, inherit } = SECURITY_ATTRIBUTES;
+  return new Struct(size).setU32(0, size).setU32(inherit, 1).bytes;
 }
 
 let forPipes: Uint8Array<ArrayBuffer> | undefined;

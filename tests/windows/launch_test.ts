@@ -2,26 +2,13 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { systemDirectory } from "../../ffi/win32/paths.ts";
 import { quoteCommand } from "../../src/quote.ts";
-import {
-  assertFailure,
-  fixtureApp,
-  realWindowsTest,
-  Sandbox,
-  windowsTest,
-} from "../support/dure.ts";
+import { assertFailure, fixtureApp, Sandbox, windowsTest } from "../support/dure.ts";
 
 const REPORT = fixtureApp("report.ts");
 const AWKWARD = ["C:\\x y\\", "", 'q"r', "a&b", "%OS%", "é 日本 😀"];
 
 function reportIn(folder) {
   return JSON.parse(Deno.readTextFileSync(join(folder, "report.json")));
-}
-
-/** The arguments that an app gets from a shim such as npm writes. */
-async function throughShim(sandbox, folder, args) {
-  const shim = sandbox.write(`${folder}/args.cmd`, `@${quoteCommand(REPORT)} %*\r\n`);
-  assertEquals(await sandbox.statusOf([shim, ...args]), 0);
-  return reportIn(sandbox.folder).args;
 }
 
 windowsTest("an npm shim runs by its .cmd, and never a namesake in the directory", async () => {
@@ -59,14 +46,7 @@ windowsTest("a program gets its arguments, directory and environment unchanged",
   assertEquals(Object.keys(env).map((name) => report.env[name]), ["héllo=日本", "1", "7"]);
 });
 
-windowsTest("a .cmd passes on spaces, quotes and ampersands", async () => {
-  await using sandbox = new Sandbox();
-  const args = AWKWARD.filter((argument) => !argument.includes("%"));
-
-  assertEquals(await throughShim(sandbox, "a b", args), args);
-});
-
-realWindowsTest("a .cmd passes on all that cmd.exe would act on", "the real cmd.exe", async () => {
+windowsTest("a .cmd passes on all that cmd.exe would act on", async () => {
   await using sandbox = new Sandbox();
   const args = [
     ...AWKWARD,
@@ -79,8 +59,11 @@ realWindowsTest("a .cmd passes on all that cmd.exe would act on", "the real cmd.
     'a\\"b',
     "k=v",
   ];
+  const shim = sandbox.write("a & b (x86) %OS%/args.cmd", `@${quoteCommand(REPORT)} %*\r\n`);
 
-  assertEquals(await throughShim(sandbox, "a & b (x86) %OS%", args), args);
+  assertEquals(await sandbox.statusOf([shim, ...args]), 0);
+
+  assertEquals(reportIn(sandbox.folder).args, args);
   const names = [...Deno.readDirSync(sandbox.folder)].map(({ name }) => name);
   assertEquals(names.filter((name) => name === "out" || name === "made"), []);
 });

@@ -5,12 +5,14 @@ import { join } from "@std/path";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { waitForExit } from "../../ffi/win32/exit_watch.ts";
 import { WindowsFolder } from "../../ffi/win32/folder.ts";
-import { Handle } from "../../ffi/win32/handle.ts";
+import { GENERIC_READ, Handle, open } from "../../ffi/win32/handle.ts";
 import { planLaunch } from "../../ffi/win32/launch.ts";
+import { windowsProcesses } from "../../ffi/win32/processes.ts";
+import { inheritableAttributes } from "../../ffi/win32/security.ts";
 import { pipeTransport } from "../../ffi/win32/transport.ts";
 import { DureError } from "../../src/errors.ts";
 import { systemClock, within } from "../../src/ports/clock.ts";
-import { DEADLINE_MS, windowsTest } from "../support/dure.ts";
+import { DEADLINE_MS, DENO_RUN, Sandbox, windowsTest } from "../support/dure.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";
 
 const OWN_PIPE = { serverPid: Deno.pid, timeoutMs: DEADLINE_MS };
@@ -74,6 +76,30 @@ windowsTest("a pipe that another process serves is refused, and a closed one is 
 
   assertEquals(pipeTransport.exists(address), false);
   assertEquals(await pipeTransport.connect(address, OWN_PIPE), undefined);
+});
+
+windowsTest("a detached process has standard handles, and none of its starter's", async () => {
+  await using sandbox = new Sandbox();
+  const report = join(sandbox.folder, "handles.json");
+  const script = sandbox.write(
+    "handles.js",
+    `const { GetStdHandle } = Deno.dlopen("kernel32.dll", {
+      GetStdHandle: { parameters: ["i32"], result: "u32" },
+    }).symbols;
+    Deno.writeTextFileSync(Deno.args[0], JSON.stringify([-10, -11, -12].map((n) => GetStdHandle(n))));`,
+  );
+  const exclusive = { access: GENERIC_READ, share: 0, security: inheritableAttributes() };
+  const file = sandbox.write("ours", "");
+  using ours = open(file, exclusive);
+
+  using child = windowsProcesses.startDetached([...DENO_RUN, "--allow-all", script, report]);
+
+  ours[Symbol.dispose]();
+  // This would fail if the child held a copy.
+  using _again = open(file, exclusive);
+  assertEquals(await child.exited, 0);
+  // Had deno.exe found them missing, it would have opened three different ones.
+  assertEquals(new Set(JSON.parse(Deno.readTextFileSync(report))).size, 1);
 });
 
 windowsTest("a store may lie deeper than a program's directory can", async () => {

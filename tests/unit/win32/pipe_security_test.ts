@@ -17,8 +17,8 @@ Deno.test("a client lets the server identify it, and no more", () => {
 });
 
 Deno.test("a pipe admits its user alone, and an elevated one only at high integrity", () => {
-  assertEquals(pipeSddl(SID, false), `O:${SID}D:P(A;;GA;;;${SID})`);
-  assertEquals(pipeSddl(SID, true), `O:${SID}D:P(A;;GA;;;${SID})S:(ML;;NRNWNX;;;HI)`);
+  assertEquals(pipeSddl(SID, false), `O:${SID}D:P(A;;FA;;;${SID})`);
+  assertEquals(pipeSddl(SID, true), `O:${SID}D:P(A;;FA;;;${SID})S:(ML;;NRNWNX;;;HI)`);
 });
 
 Deno.test("a pipe's name holds 128 random bits", () => {
