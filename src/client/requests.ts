@@ -29,6 +29,8 @@ export class Requests {
   }
 
   async ask(message: Unnumbered<Request>, signal?: AbortSignal): Promise<Message<"done">> {
+    // The supervisor would drop a connection that stayed silent, under a later request's feet.
+    if (signal?.aborted) this.#channel.send({ type: "cancel", request: this.#count++ });
     signal?.throwIfAborted();
     const request = this.#count++;
     const answer = Promise.withResolvers<Message<"done">>();
@@ -56,7 +58,7 @@ export class Requests {
     this.#channel.send({ type: "collect" });
     // A request that was never sent is answered only by the end of the connection.
     const closed = Promise.withResolvers<Message<"done">>();
-    this.#open.set(-1, closed);
+    this.#open.set(this.#count++, closed);
     if (!this.#isReading) this.#read();
     if (await within(this.#clock, STARTUP_MS, closed.promise.catch(() => {})) === LATE) {
       await this.close();

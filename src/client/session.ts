@@ -86,7 +86,7 @@ export class Session implements AsyncDisposable {
     if (!(limit >= 0)) throw new UsageError(`${limit} is not a time to wait`);
     const timeoutMs = limit === Infinity ? undefined : limit;
 
-    const requests = await this.#connect();
+    const requests = await this.#connect(signal);
     const request = { type: "drive", text, paste, keys, until, timeoutMs, print } as const;
     const { screen = "", exitCode } = await requests.ask(request, signal);
     if (!isExit) return { screen };
@@ -144,12 +144,13 @@ export class Session implements AsyncDisposable {
     });
   }
 
-  async #ask(...request: Parameters<Requests["ask"]>): Promise<Message<"done">> {
-    return await (await this.#connect()).ask(...request);
+  async #ask(...[message, signal]: Parameters<Requests["ask"]>): Promise<Message<"done">> {
+    return await (await this.#connect(signal)).ask(message, signal);
   }
 
   /** On first use, since a supervisor drops a connection that opens in silence. */
-  #connect(): Requests | Promise<Requests> {
+  #connect(signal?: AbortSignal): Requests | Promise<Requests> {
+    signal?.throwIfAborted();
     if (this.#requests?.isClosed === false) return this.#requests;
     return this.#connecting ??= connect(this.#context, this.#record)
       .then((channel) => this.#requests = new Requests(this.id, channel, this.#context.host.clock))

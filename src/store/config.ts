@@ -4,7 +4,7 @@ import { parseDetachKey } from "../keys/detach_key.ts";
 import { DEFAULT_SETTINGS, MAX_LINGER_HOURS, MAX_SCROLLBACK, type Settings } from "./settings.ts";
 
 /** What is left of a file whose every setting has been deleted or commented out. */
-const NOTHING_BUT_COMMENTS = /\s+|\/\/.*|\/\*[^]*?\*\//g;
+const NOTHING_BUT_COMMENTS = /\s+|\/\/.*|\/\*[^]*?\*\//gy;
 
 /** @throws {UsageError} Naming the file, the line, the key and the fix. */
 export function parseConfig(text: string, path: string): Settings {

@@ -33,6 +33,8 @@ export interface SessionRecord {
 }
 
 export const MAX_ID = 0xffff_ffff;
+/** The latest time that a `Date` can hold. */
+const LAST_DATE_MS = 8.64e15;
 
 export function recordFileName(id: number): string {
   return `${id}.json`;
@@ -55,7 +57,7 @@ function createSchema() {
       pipe_name: z.string(),
       launch_directory: z.string(),
       command: z.array(z.string()),
-      started_at_unix_ms: z.number(),
+      started_at_unix_ms: z.number().check(z.gte(0), z.lte(LAST_DATE_MS)),
       attached: z.boolean(),
       protocol_version: z.optional(z.number()),
       name: z.optional(z.string()),
@@ -71,8 +73,8 @@ let schema: ReturnType<typeof createSchema> | undefined;
 
 // Creation times pass 2^53, so they go to and from JSON as source text, never as doubles.
 function reviveTimes(key: string, value: unknown, context?: { source?: string }): unknown {
-  const isTime = key.endsWith("creation_time") && typeof value === "number";
-  return isTime ? BigInt(context!.source!) : value;
+  const source = context?.source ?? "";
+  return key.endsWith("creation_time") && /^\d+$/.test(source) ? BigInt(source) : value;
 }
 
 function writeTimes(_key: string, value: unknown): unknown {

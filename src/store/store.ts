@@ -48,6 +48,7 @@ export class Store {
   #host: Host;
   #trace: Trace | undefined;
   #self: Owner | undefined;
+  #noting: Promise<void> = Promise.resolve();
 
   constructor(host: Host, home: string, trace?: Trace) {
     this.folder = host.openFolder(home);
@@ -105,17 +106,21 @@ export class Store {
     throw nameTaken(name);
   }
 
-  /** Replaces this process's claim or record, and writes it anew if it has been lost or damaged. */
-  async publish(record: SessionRecord): Promise<void> {
+  /**
+   * Replaces this process's claim or record, and writes it anew if it has been lost or damaged.
+   * False if the id has passed to another owner.
+   */
+  async publish(record: SessionRecord): Promise<boolean> {
     const file = recordFileName(record.id);
-    await this.#staged(formatRecord(record), async (staged) => {
+    return await this.#staged(formatRecord(record), async (staged) => {
       const text = await this.folder.read(file);
       const owner = parseRecord(text ?? "")?.owner ?? record.owner;
       const replace = text !== undefined;
       if (sameOwner(owner, record.owner) && await this.folder.rename(staged, file, { replace })) {
-        return;
+        return true;
       }
-      throw new DureError(`The id ${record.id} now belongs to another session`);
+      await this.#discard(staged);
+      return false;
     });
   }
 
@@ -128,7 +133,12 @@ export class Store {
   }
 
   /** Keeps a line for `dure doctor`. It must hold nothing from a screen. Never fails. */
-  async noteFailure(text: string): Promise<void> {
+  noteFailure(text: string): Promise<void> {
+    // Each rewrites the file, so two at once would keep only one.
+    return this.#noting = this.#noting.then(() => this.#note(text));
+  }
+
+  async #note(text: string): Promise<void> {
     try {
       const time = new Date(this.#host.clock.wallTime()).toISOString().replace(/\.\d+/, "");
       const line = `${time} ${text.replace(/\s*\n\s*/g, " ").slice(0, 2000)}`;

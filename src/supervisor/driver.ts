@@ -52,7 +52,7 @@ export class Driver {
       scope.use(this.#session.clock.after(timeoutMs, () => {
         const what = until ? describeUntil(until) : "the app to take the input";
         const message = `Timed out after ${timeoutMs / 1000} s waiting for ${what}`;
-        outcome.reject(new TimeoutError(message, this.#session.mirror.screen.text()));
+        outcome.reject(new TimeoutError(message, this.#session.mirror.text()));
       }));
     }
     this.#typeAndWait(request, scope).then(outcome.resolve, outcome.reject);
@@ -63,13 +63,13 @@ export class Driver {
     const { text, keys, until, print } = request;
     if (!keys.every(isKey)) throw new UsageError("A key in the request is not known");
     const hasInput = text !== "" || keys.length > 0;
-    const { exitCode } = this.#session;
+    const { exitCode, mirror } = this.#session;
 
     if (until && "exit" in until) {
       // An app that ends before it has read everything has still done what was waited for.
       if (hasInput && exitCode === undefined) this.#type(request, scope).catch(() => {});
       const code = await new Promise<number>((resolve) => scope.use(this.#session.onExit(resolve)));
-      return { exitCode: code, screen: print ? this.peek("text", true) : undefined };
+      return { exitCode: code, screen: print ? mirror.text({ history: true }) : undefined };
     }
     if (hasInput && exitCode !== undefined) throw appEnded(exitCode, "so it takes no input");
     if (!until) return await this.#type(request, scope).then(() => ({}));
@@ -88,7 +88,7 @@ export class Driver {
     scope: DisposableStack,
     beforeStroke: TypingHooks["beforeStroke"] = async () => {},
   ): Promise<void> {
-    return this.#typist.type(request, { isWanted: () => !scope.disposed, beforeStroke });
+    return this.#typist.type(request, { scope, beforeStroke });
   }
 
   /**
@@ -123,11 +123,12 @@ export class Driver {
     const watcher = await createWatcher(mirror.screen, until, { clock, afterInput });
     if (scope.disposed) {
       watcher[Symbol.dispose]();
-      throw new DureError("The request was withdrawn");
+      throw withdrawn();
     }
-    const succeed = () => settle({ screen: print ? mirror.screen.text() : undefined });
+    const succeed = () => settle({ screen: print ? mirror.text() : undefined });
     scope.use(watcher).met.then(succeed);
     watcher.failed.then(settle);
+    scope.use(mirror.failures.add(settle));
     scope.use(mirror.changes.add(() => watcher.check()));
     watcher.check();
     scope.use(this.#session.onExit((code) => {
@@ -138,6 +139,10 @@ export class Driver {
     }));
     return watcher;
   }
+}
+
+export function withdrawn(): DureError {
+  return new DureError("The request was withdrawn");
 }
 
 function appEnded(code: number, circumstance: string): DureError {

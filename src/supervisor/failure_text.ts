@@ -7,7 +7,8 @@ import { DureError } from "../errors.ts";
 export function failureText(error: unknown): string {
   if (error instanceof DureError) return error.message;
   if (!(error instanceof Error)) return "an unknown error";
-  const stack = error.stack ?? "";
+  // Only past the message is a line that looks like a frame sure to be one.
+  const stack = error.stack?.includes(error.message) ? error.stack : "";
   const frames = stack.slice(stack.indexOf(error.message) + error.message.length)
     .split("\n").filter((line) => /^\s+at /.test(line));
   return [error.name, ...frames.slice(0, 4).map((line) => line.trim())].join(" ");

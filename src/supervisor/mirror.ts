@@ -24,6 +24,8 @@ export interface MirrorOptions extends ScreenOptions {
 export class Mirror {
   /** Called after each piece of output has had its effect. */
   readonly changes: Listeners = new Listeners();
+  /** Called when the model has failed. Whatever listened to the old one will hear no more. */
+  readonly failures: Listeners<[error: DureError]> = new Listeners();
   #options: MirrorOptions;
   #size: Size;
   #create: ScreenFactory | undefined;
@@ -44,7 +46,14 @@ export class Mirror {
   /** For use once {@link ready} has resolved. */
   get screen(): Screen {
     if (this.#screen) return this.#screen;
-    throw new DureError('This session\'s screen model has failed\nRun "dure doctor" to see why');
+    throw modelFailed();
+  }
+
+  /** Empty if the model cannot give it: a status or a timeout has to be reported all the same. */
+  text(options?: { history?: boolean }): string {
+    let text = "";
+    this.#apply((screen) => text = screen.text(options));
+    return text;
   }
 
   get scrolled(): number {
@@ -102,6 +111,7 @@ export class Mirror {
     } catch (error) {
       this.#options.onFailure(error);
       this.#replaceScreen(this.#size);
+      this.failures.notify(modelFailed());
     }
   }
 
@@ -113,4 +123,8 @@ export class Mirror {
       this.#options.onFailure(error);
     }
   }
+}
+
+function modelFailed(): DureError {
+  return new DureError('This session\'s screen model has failed\nRun "dure doctor" to see why');
 }

@@ -4,7 +4,7 @@ import type { SupervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
 import { ProtocolError } from "../protocol/frames.ts";
 import type { Message, ToSupervisor } from "../protocol/messages.ts";
-import type { Answer } from "./driver.ts";
+import { type Answer, withdrawn } from "./driver.ts";
 import { failureText } from "./failure_text.ts";
 import type { Session } from "./session.ts";
 import type { Spectator } from "./spectator.ts";
@@ -12,7 +12,7 @@ import type { Viewer } from "./viewer.ts";
 
 type Request = Message<"drive" | "peek" | "detach" | "status">;
 
-/** The most requests that one connection may have open. */
+/** The most sends and waits that one connection may have open. */
 export const MAX_OPEN_REQUESTS = 256;
 
 /** One connection to a session. Whatever goes wrong with it ends it, and nothing else. */
@@ -21,6 +21,8 @@ export class Peer {
   #channel: SupervisorChannel;
   #scope = new DisposableStack();
   #requests = new Map<number, DisposableStack>();
+  /** Called when the last open request has been answered. */
+  #onIdle: (() => void) | undefined;
   #viewer: Viewer | undefined;
   #spectator: Spectator | undefined;
   #collected = Promise.withResolvers<void>();
@@ -34,9 +36,8 @@ export class Peer {
   async serve(): Promise<void> {
     try {
       let message = await within(this.#session.clock, PROMPT_MS, this.#channel.receive());
-      for (; message && message !== LATE; message = await this.#channel.receive()) {
-        await this.#handle(message);
-      }
+      if (message === LATE) throw new ProtocolError(`Nothing came within ${PROMPT_MS / 1000} s`);
+      for (; message; message = await this.#channel.receive()) await this.#handle(message);
     } catch (error) {
       this.#channel.send({ type: "failed", reason: failureText(error) });
     }
@@ -49,7 +50,12 @@ export class Peer {
 
   /** Closes the connection once what it was sent has been taken, or has waited long enough. */
   async close(): Promise<void> {
-    await within(this.#session.clock, PROMPT_MS, this.#channel.flushed());
+    const { clock, exitCode } = this.#session;
+    // An exit decides every wait, though some only after a moment.
+    if (exitCode !== undefined && this.#requests.size > 0) {
+      await within(clock, PROMPT_MS, new Promise<void>((resolve) => this.#onIdle = resolve));
+    }
+    await within(clock, PROMPT_MS, this.#channel.flushed());
     await this.#channel.close();
   }
 
@@ -62,8 +68,9 @@ export class Peer {
     const session = this.#session;
     switch (message.type) {
       case "bytes": {
-        const taken = session.type(this.#attached(), message.bytes);
-        return session.input.isCongested ? await taken : undefined;
+        const viewer = this.#attached();
+        const taken = session.type(viewer, message.bytes);
+        return session.input.isCongested ? await viewer.whileOwner(taken) : undefined;
       }
       case "reply":
         await session.mirror.ready();
@@ -84,11 +91,13 @@ export class Peer {
       case "start":
       case "commit":
         throw new ProtocolError("The session has already started");
-      default:
-        if (this.#requests.size >= MAX_OPEN_REQUESTS || this.#requests.has(message.request)) {
-          throw new ProtocolError(`A connection may have ${MAX_OPEN_REQUESTS} requests open`);
-        }
-        return void this.#answer(message);
+      default: {
+        if (this.#requests.has(message.request)) throw new ProtocolError("That request is open");
+        // Answers would pile up for a client that asks and does not read.
+        await this.#channel.flushed();
+        const answered = this.#answer(message);
+        if (message.type !== "drive") await answered;
+      }
     }
   }
 
@@ -117,7 +126,10 @@ export class Peer {
     const { request } = message;
     using scope = new DisposableStack();
     this.#requests.set(request, scope);
-    scope.defer(() => this.#requests.delete(request));
+    scope.defer(() => {
+      this.#requests.delete(request);
+      if (this.#requests.size === 0) this.#onIdle?.();
+    });
     try {
       this.#channel.send({ type: "done", request, ...await this.#carryOut(message, scope) });
     } catch (error) {
@@ -136,7 +148,11 @@ export class Peer {
     const session = this.#session;
     if (message.type === "status") return { shownIn: session.shownIn };
     if (message.type === "detach") return { wasAttached: await session.detach() };
+    if (message.type === "drive" && this.#requests.size > MAX_OPEN_REQUESTS) {
+      throw new UsageError(`One handle may have ${MAX_OPEN_REQUESTS} sends and waits open at once`);
+    }
     await session.mirror.ready();
+    if (scope.disposed) throw withdrawn();
     if (message.type === "drive") return await session.driver.drive(message, scope);
     return { screen: session.driver.peek(message.format, message.history) };
   }

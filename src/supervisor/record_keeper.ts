@@ -28,7 +28,7 @@ export class RecordKeeper {
     return this.#writes = this.#writes.then(async () => {
       if (this.#isStopped || this.#written === this.#record) return;
       this.#written = this.#record;
-      await this.#store.publish(this.#record).catch((error) => this.#onFailure(messageOf(error)));
+      await this.#write().catch((error) => this.#onFailure(messageOf(error)));
     });
   }
 
@@ -37,5 +37,13 @@ export class RecordKeeper {
     this.#isStopped = true;
     await this.#writes;
     await this.#store.remove(this.#record.id, this.#record.owner);
+  }
+
+  /** If the record was deleted and its id has gone to another session, a new id is the way back. */
+  async #write(): Promise<void> {
+    while (!await this.#store.publish(this.#record)) {
+      const id = await this.#store.claim();
+      this.#record = { ...this.#record, id };
+    }
   }
 }

@@ -61,6 +61,8 @@ export class Session implements Driven {
   #over = Promise.withResolvers<void>();
   #linger: Disposable | undefined;
   #troubles = new Set<string>();
+  /** The process must not end before the reason for that is on disk. */
+  #noted: Promise<void> | undefined;
 
   constructor(parts: SessionParts) {
     this.#parts = parts;
@@ -166,7 +168,8 @@ export class Session implements Driven {
   async type(from: Viewer, bytes: Uint8Array): Promise<void> {
     if (from !== this.#owner) return;
     this.#pump.noteInput();
-    const modes = bytes.at(-1) === ESCAPE ? this.mirror.modes : undefined;
+    const endsInEscape = bytes.at(-1) === ESCAPE || bytes.at(-2) === ESCAPE;
+    const modes = endsInEscape ? this.mirror.modes : undefined;
     // Records, not the app's own key protocol: the terminal has already had its say on that.
     const plain = modes && { ...modes, kittyFlags: 0, modifyOtherKeys: 0 };
     await this.input.offer(plain ? completeEscape(new TextDecoder().decode(bytes), plain) : bytes);
@@ -201,7 +204,7 @@ export class Session implements Driven {
     const text = `${trouble}: ${reason}`;
     this.#owner?.warn(text);
     this.#keeper.update({ warnings: [...warnings, text] });
-    this.#parts.store.noteFailure(`Session ${id}: ${text}`);
+    this.#noted = this.#parts.store.noteFailure(`Session ${id}: ${text}`);
   }
 
   /** Frees the app and the id, whatever fails. */
@@ -214,6 +217,7 @@ export class Session implements Driven {
         this.#parts.store.noteFailure(`Session ${id} did not end cleanly: ${failureText(error)}`)
       );
     }
+    await this.#noted;
   }
 
   /** Resolves when those who are still looking have been sent all that they will take. */
@@ -244,7 +248,8 @@ export class Session implements Driven {
     await Promise.race([output, app.exited.then(() => hasExited = true)]);
     if (!hasExited) this.report("The app was ended", "its console host had gone");
     const [{ code }] = await Promise.all([app.exited, app.hangUp(), output]);
-    await app.close();
+    // The status is worth more than the handles, which `free` tries again.
+    await app.close().catch(() => {});
     await this.mirror.ready();
 
     // The record first, so that whoever hears of the exit finds it in the list.

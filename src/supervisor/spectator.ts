@@ -1,6 +1,7 @@
 import { type Clock, sleep } from "../ports/clock.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import type { Size } from "../size.ts";
+import { failureText } from "./failure_text.ts";
 import type { Mirror } from "./mirror.ts";
 import { WindowPainter } from "./window_painter.ts";
 
@@ -58,9 +59,13 @@ export class Spectator implements Disposable {
   }
 
   #refresh(): void {
+    if (this.#farewell) return;
     this.#isStale = true;
     // Without a model there is nothing to watch, and that must cost the session nothing.
-    this.#painting ??= this.#paint().catch(() => this.#channel.close());
+    this.#painting ??= this.#paint().catch(async (error) => {
+      await this.#channel.send({ type: "failed", reason: failureText(error) });
+      await this.#channel.close();
+    });
   }
 
   async #paint(): Promise<void> {

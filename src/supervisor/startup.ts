@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.ts";
+import { DureError, messageOf } from "../errors.ts";
 import { LATE, within } from "../ports/clock.ts";
 import type { Host } from "../ports/host.ts";
 import type { Listener } from "../ports/transport.ts";
@@ -100,7 +100,7 @@ async function assemble(
     warnings: warning ? [warning] : [],
     protocolVersion: PROTOCOL_VERSION,
   };
-  await store.publish(record);
+  if (!await store.publish(record)) throw new DureError(`Another session has taken the id ${id}`);
 
   const { clock } = host;
   const parts = { clock, store, record, app, size, scrollback, lingerHours, log, banner };

@@ -20,8 +20,8 @@ export interface Typing {
 }
 
 export interface TypingHooks {
-  /** Checked before each write: the request may have run out of time or been withdrawn. */
-  isWanted(): boolean;
+  /** Disposed when the request has run out of time or been withdrawn. Typing then stops. */
+  readonly scope: DisposableStack;
   /** The text, if there is any, is stroke 0, and each key is another. */
   beforeStroke(index: number, isLast: boolean): Promise<void>;
 }
@@ -31,7 +31,11 @@ export class Typist {
   #clock: Clock;
   #mirror: Mirror;
   #input: AppInput;
-  #turn: Promise<unknown> = Promise.resolve();
+  /** The requests that wait their turn. */
+  #jobs = new Set<() => Promise<void>>();
+  #isTyping = false;
+  /** The app cannot tell where one request ends and the next begins, so this outlasts them. */
+  #escapeEndsAt = -Infinity;
 
   constructor(clock: Clock, mirror: Mirror, input: AppInput) {
     this.#clock = clock;
@@ -40,20 +44,35 @@ export class Typist {
   }
 
   type(typing: Typing, hooks: TypingHooks): Promise<void> {
-    const done = this.#turn.then(() => this.#type(typing, hooks));
-    this.#turn = done.catch(() => {});
-    return done;
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const job = () => this.#type(typing, hooks).then(resolve, reject);
+    // Behind an app that takes no input, the text of abandoned requests would pile up.
+    hooks.scope.defer(() => this.#jobs.delete(job));
+    this.#jobs.add(job);
+    if (!this.#isTyping) this.#work();
+    return promise;
+  }
+
+  async #work(): Promise<void> {
+    this.#isTyping = true;
+    for (const job of this.#jobs) {
+      this.#jobs.delete(job);
+      await job();
+    }
+    this.#isTyping = false;
   }
 
   async #type({ text, paste, keys }: Typing, hooks: TypingHooks): Promise<void> {
     const strokes = text === "" ? keys : [text, ...keys];
     for (const [index, stroke] of strokes.entries()) {
       const previous = strokes[index - 1];
-      if (typeof previous === "string") {
-        if (previous.length > 1 && stroke.at(-1) === "Enter") await this.#settle(previous.length);
-      } else if (previous?.at(-1) === "Escape") await sleep(this.#clock, AFTER_ESCAPE_MS);
+      if (typeof previous === "string" && previous.length > 1 && stroke.at(-1) === "Enter") {
+        await this.#settle(previous.length);
+      }
+      const pause = this.#escapeEndsAt - this.#clock.now();
+      if (pause > 0) await sleep(this.#clock, pause);
 
-      if (!hooks.isWanted()) return;
+      if (hooks.scope.disposed) return;
       await hooks.beforeStroke(index, index === strokes.length - 1);
       // Read for each stroke, since the one before may have changed them.
       const { modes } = this.#mirror.screen;
@@ -62,6 +81,7 @@ export class Typist {
           ? encodeKey(stroke, modes)
           : (paste ? encodePaste : encodeText)(stroke, modes),
       );
+      if (stroke.at(-1) === "Escape") this.#escapeEndsAt = this.#clock.now() + AFTER_ESCAPE_MS;
     }
   }
 

@@ -31,6 +31,7 @@ export class Viewer {
   /** While frozen: how many rows had scrolled off in the last output that it was sent. */
   #frozenAt: number | undefined;
   #exit: Message<"exited"> | undefined;
+  #onDismiss: (() => void) | undefined;
 
   constructor(options: ViewerOptions) {
     this.#options = options;
@@ -74,12 +75,18 @@ export class Viewer {
     }
   }
 
+  /** Waits for `work`, but not past its dismissal. One call at a time. */
+  whileOwner(work: Promise<void>): Promise<void> {
+    return Promise.race([work, new Promise<void>((resolve) => this.#onDismiss = resolve)]);
+  }
+
   /** Sends nothing further, apart from a last word on why. */
   dismiss(why?: "displaced" | "detached"): void {
     const { channel } = this.#options;
     this.#queue = [];
     this.#frozenAt = this.#exit = undefined;
     this.#rest();
+    this.#onDismiss?.();
     if (why) channel.send({ type: why }).then(() => channel.close());
   }
 
