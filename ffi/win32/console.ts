@@ -72,12 +72,7 @@ class Takeover implements RawConsole {
 
   async read(): Promise<ConsoleInput | null> {
     if (this.#released) return null;
-    const ok = await (this.#reading = kernel32().ReadConsoleInputW(
-      this.#input,
-      this.#records.bytes,
-      RECORDS_PER_READ,
-      this.#recordCount.bytes,
-    ));
+    const ok = await (this.#reading = this.#readRecords());
     this.#reading = undefined;
     if (this.#released) return null;
     if (!ok) throw new DureError("The console can no longer be read");
@@ -98,12 +93,31 @@ class Takeover implements RawConsole {
   async release(): Promise<void> {
     using _undo = this.#undo;
     this.#released = true;
-    if (!this.#reading) return;
     // A read left pending would take the first key that is meant for the shell.
-    const woken = this.#wakeReader();
-    if (!woken || await within(systemClock, CANCEL_TIMEOUT_MS, this.#reading) === LATE) {
-      throw new DureError("Could not stop reading the console, so one key may be lost");
+    if (!this.#reading || !await this.#finish(this.#reading)) return;
+    // What is still queued was encoded for the app, and the shell would show it as text.
+    while (await this.#finish(this.#readRecords())) {
+      if (this.#recordCount.u32() < RECORDS_PER_READ) return;
     }
+  }
+
+  #readRecords(): Promise<number> {
+    const { bytes } = this.#records;
+    return kernel32().ReadConsoleInputW(
+      this.#input,
+      bytes,
+      RECORDS_PER_READ,
+      this.#recordCount.bytes,
+    );
+  }
+
+  /** Ends a read without waiting for a key, and gives whether it succeeded. */
+  async #finish(reading: Promise<number>): Promise<boolean> {
+    const result = this.#wakeReader()
+      ? await within(systemClock, CANCEL_TIMEOUT_MS, reading)
+      : LATE;
+    if (result !== LATE) return result !== 0;
+    throw new DureError("Could not stop reading the console, so one key may be lost");
   }
 
   /** Ends a pending read with a record that every reader ignores. `CancelIoEx` only asks. */

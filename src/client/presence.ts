@@ -16,7 +16,7 @@ const PROBE = "\x1b]11;?\x1b\\\x1b[>q";
 export class Presence {
   #clock: Clock;
   #lastSign: number;
-  #onSign: (() => void) | undefined;
+  #onReply: (() => void) | undefined;
 
   /** Attaching is the first sign. */
   constructor(clock: Clock) {
@@ -27,16 +27,21 @@ export class Presence {
   note({ kind, text }: Piece): void {
     if (kind === "input") this.#lastSign = this.#clock.now();
     // Replies to the probe are strings, and those that a console host makes up are not.
-    if (kind === "input" || kind === "reply" && text[1] !== "[") this.#onSign?.();
+    if (kind === "reply" && text[1] !== "[") this.#onReply?.();
   }
 
   /** Asks the terminal, through `write`, if there has been no sign of late. */
   async confirm(write: (text: string) => void): Promise<boolean> {
-    if (this.#clock.now() - this.#lastSign < RECENT_MS) return true;
-    const sign = new Promise<void>((resolve) => this.#onSign = resolve);
+    if (this.#isRecent()) return true;
+    const reply = new Promise<void>((resolve) => this.#onReply = resolve);
     write(PROBE);
-    if (await within(this.#clock, PROBE_MS, sign) === LATE) return false;
+    // A key does not end the wait, or the replies behind it would be typed into the shell.
+    if (await within(this.#clock, PROBE_MS, reply) === LATE) return this.#isRecent();
     await sleep(this.#clock, SECOND_REPLY_MS);
     return true;
+  }
+
+  #isRecent(): boolean {
+    return this.#clock.now() - this.#lastSign < RECENT_MS;
   }
 }

@@ -1,10 +1,11 @@
 import { messageOf } from "../errors.ts";
 import type { Chord } from "../keys/chord.ts";
 import type { Piece } from "../keys/input_scanner.ts";
-import { type Clock, within } from "../ports/clock.ts";
+import { type Clock, sleep, within } from "../ports/clock.ts";
 import type { Console, RawConsole } from "../ports/console.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
+import { setMode } from "../screen/sequences.ts";
 import { sameSize, type Size } from "../size.ts";
 import { sizeOf } from "./console_checks.ts";
 import { Presence } from "./presence.ts";
@@ -58,26 +59,24 @@ class Relay {
   #failure: { error: unknown } | undefined;
 
   constructor(raw: RawConsole, options: RelayOptions) {
-    const { channel, clock } = options;
+    const { clock } = options;
     this.#raw = raw;
     this.#options = options;
     this.#size = options.size;
     this.#presence = new Presence(clock);
-    this.#output = new TerminalOutput(raw, clock, () => channel.send({ type: "progress" }));
+    this.#output = new TerminalOutput(raw, clock);
   }
 
   async run(): Promise<Ending> {
-    const { channel, clock, detachKey, readOnly } = this.#options;
+    const { clock, detachKey, readOnly } = this.#options;
     this.#output.makeRoom(this.#size.rows);
     // A change before the takeover raised no event.
     this.#checkSize();
     readTerminal(this.#raw, clock, detachKey, {
       onPiece: (piece) => this.#forward(piece),
       onResize: () => this.#checkSize(),
-    }).catch((error) => {
-      this.#failure = { error };
-      return channel.close();
-    });
+      onBurst: (isUnderway) => this.#askForKeyRecords(!isUnderway),
+    }).catch((error) => this.#fail(error));
 
     let ending: Ending;
     try {
@@ -95,19 +94,20 @@ class Relay {
   }
 
   async #showOutput(): Promise<Ending> {
-    const { channel, onWarning } = this.#options;
+    const { channel, clock, onWarning } = this.#options;
     for (;;) {
       let message;
       try {
         message = channel.receiveNow();
       } catch (error) {
-        return { kind: "lost", reason: messageOf(error) };
+        message = { type: "failed", reason: messageOf(error) } as const;
       }
-      if (!message) {
-        this.#output.flush();
-        // A supervisor that dies in mid-frame is as lost as one that dies between two.
-        message = await channel.receive().catch(() => null);
+      while (message?.type !== "bytes" && !this.#ending && !this.#output.flush()) {
+        channel.send({ type: "progress" });
+        await sleep(clock, 0);
       }
+      // A supervisor that dies in mid-frame is as lost as one that dies between two.
+      message ??= await channel.receive().catch(() => null);
       switch (message?.type) {
         case "bytes":
           this.#output.add(message.bytes);
@@ -145,6 +145,24 @@ class Relay {
     this.#ending = { kind: "detached" };
     await within(clock, PROMPT_MS, channel.flushed());
     await channel.close();
+  }
+
+  /**
+   * An old console host spells each pasted character as key records, forty times its length, which
+   * makes a paste ten times slower. Without them the app's own host makes the same keys of the text.
+   */
+  #askForKeyRecords(isWanted: boolean): void {
+    if (this.#ending) return;
+    try {
+      this.#output.interject(setMode("?9001", isWanted));
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  #fail(error: unknown): void {
+    this.#failure ??= { error };
+    this.#options.channel.close();
   }
 
   #checkSize(): void {

@@ -2,9 +2,13 @@ import type { Clock } from "../ports/clock.ts";
 import type { RawConsole } from "../ports/console.ts";
 import { ModeTracker } from "../screen/mode_tracker.ts";
 
-/** One write to a slow terminal must end well before the supervisor would take it for frozen. */
-const SLICE_LENGTH = 8192;
-const SLOW_WRITE_MS = 100;
+/**
+ * Nothing else happens during a write. So that keys are read, and the supervisor does not take a
+ * slow terminal for a frozen one, each write is sized to take about this long at the most.
+ */
+export const TURN_MS = 100;
+const SHORTEST_SLICE = 256;
+const LONGEST_SLICE = 8192;
 
 /** In two steps: some terminals copy the screen to their history when it is erased in one. */
 const BLANK_SCREEN = "\x1b[H\x1b[2K\x1b[2H\x1b[J\x1b[H";
@@ -13,16 +17,15 @@ const BLANK_SCREEN = "\x1b[H\x1b[2K\x1b[2H\x1b[J\x1b[H";
 export class TerminalOutput {
   #console: RawConsole;
   #clock: Clock;
-  #onSlowProgress: () => void;
   #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   #tracker = new ModeTracker();
   #text = "";
+  #interjection = "";
+  #sliceLength = SHORTEST_SLICE;
 
-  /** @param onSlowProgress Called after each write that the terminal was slow to take. */
-  constructor(console: RawConsole, clock: Clock, onSlowProgress: () => void) {
+  constructor(console: RawConsole, clock: Clock) {
     this.#console = console;
     this.#clock = clock;
-    this.#onSlowProgress = onSlowProgress;
   }
 
   /**
@@ -38,22 +41,35 @@ export class TerminalOutput {
     this.#text += this.#decoder.decode(bytes, { stream: true });
   }
 
-  flush(): void {
-    const text = this.#text;
-    this.#text = "";
-    for (let at = 0, end; at < text.length; at = end) {
-      end = Math.min(at + SLICE_LENGTH, text.length);
-      if (text.codePointAt(end - 1)! > 0xffff) end++;
+  /** Writes what is held, for one turn at the most. Gives whether that was time enough. */
+  flush(): boolean {
+    const turnEnds = this.#clock.now() + TURN_MS;
+    while (this.#text !== "") {
+      const length = this.#sliceLength;
+      const end = this.#text.codePointAt(length - 1)! > 0xffff ? length + 1 : length;
+      const slice = this.#text.slice(0, end);
+      this.#text = this.#text.slice(end);
       const began = this.#clock.now();
-      this.#console.write(text.slice(at, end));
-      if (this.#clock.now() - began >= SLOW_WRITE_MS) this.#onSlowProgress();
+      this.#write(slice);
+      const now = this.#clock.now();
+      if (now - began >= TURN_MS) this.#sliceLength = SHORTEST_SLICE;
+      else if (this.#text !== "" && now - began < TURN_MS / 2) {
+        this.#sliceLength = Math.min(length * 2, LONGEST_SLICE);
+      }
+      if (now >= turnEnds) return false;
     }
-    this.#tracker.observe(text);
+    return true;
   }
 
-  /** Leaves the terminal in its default modes, on the main screen. */
+  /** Writes a sequence of our own, as soon as that would not break into one of the app's. */
+  interject(sequence: string): void {
+    if (this.#tracker.isMidSequence) this.#interjection = sequence;
+    else this.#write(sequence);
+  }
+
+  /** Drops what is held, and leaves the terminal in its default modes, on the main screen. */
   resetModes(): void {
-    this.flush();
+    this.#text = this.#interjection = "";
     // Half a character belongs to output that will not go on.
     this.#decoder.decode();
     const undo = this.#tracker.leave();
@@ -69,5 +85,13 @@ export class TerminalOutput {
   /** Moves to a clean line, for what is printed after an app that was cut off. */
   startLine(): void {
     this.#console.write("\r\n\x1b[J");
+  }
+
+  #write(text: string): void {
+    this.#console.write(text);
+    this.#tracker.observe(text);
+    const waiting = this.#interjection;
+    this.#interjection = "";
+    if (waiting) this.interject(waiting);
   }
 }

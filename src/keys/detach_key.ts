@@ -13,7 +13,7 @@ import {
 import { kittyCodeOf, RELEASE } from "./extended_encoding.ts";
 import { encodeFunctionKey } from "./fixed_encoding.ts";
 import { decodeKeyRecord, keyDownOf, type KeyRecord } from "./key_record.ts";
-import { encodeLegacy } from "./legacy_encoding.ts";
+import { encodeLegacy, INTRODUCERS } from "./legacy_encoding.ts";
 import { pressOf } from "./us_layout.ts";
 
 /** Caps Lock and Num Lock in a kitty modifier field. */
@@ -45,7 +45,9 @@ function objectionTo(stroke: Keystroke): string | undefined {
   const bytes = encodeLegacy(stroke);
   if (bytes === "\x03") return "it is how an app is interrupted";
   if (key === "F3" && modifiers !== 0) return "it looks like a cursor position report";
-  if (bytes.length === 2 && "[]OP_^X".includes(bytes[1])) return "it looks like a longer sequence";
+  if (bytes.length === 2 && INTRODUCERS.includes(bytes[1])) {
+    return "it looks like a longer sequence";
+  }
   if (encodeFunctionKey(stroke) !== undefined) return undefined;
 
   const last = bytes[bytes.length - 1];

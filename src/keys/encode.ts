@@ -3,7 +3,7 @@ import { type Chord, keystrokeOf, META } from "./chord.ts";
 import { encodeKitty, encodeOtherKey } from "./extended_encoding.ts";
 import { encodeFunctionKey } from "./fixed_encoding.ts";
 import { encodeKeyRecords } from "./key_record.ts";
-import { encodeLegacy } from "./legacy_encoding.ts";
+import { encodeLegacy, INTRODUCERS } from "./legacy_encoding.ts";
 
 export const PASTE_START = "\x1b[200~";
 export const PASTE_END = "\x1b[201~";
@@ -40,15 +40,19 @@ export function encodePaste(text: string, modes: Modes): string {
 }
 
 /**
- * Makes an ESC at the end of `input` arrive as the Escape key. A console host that has seen one key
- * record takes it for the start of a sequence instead, and waits for the rest for ever.
+ * Makes the end of `input` arrive as a key where it could also open a sequence: Escape, or Alt+[ and
+ * its like. A console host that has seen one key record would wait for the rest for ever.
  */
 export function completeEscape(input: string, modes: Modes): string {
   if (!modes.win32Input) return input;
-  let end = input.length;
+  const last = input.slice(-1);
+  const isChord = input.at(-2) === "\x1b" && INTRODUCERS.includes(last);
+  const chordAt = isChord ? input.length - 2 : input.length;
+  let end = chordAt;
   while (input[end - 1] === "\x1b") end--;
   if (end === input.length) return input;
-  return input.slice(0, end) + encodeKey(["Escape"], modes).repeat(input.length - end);
+  return input.slice(0, end) + encodeKey(["Escape"], modes).repeat(chordAt - end) +
+    (isChord ? encodeKey(["Alt", last], modes) : "");
 }
 
 function withReturns(text: string): string {

@@ -65,6 +65,12 @@ export class InputScanner {
     return this.#heldRaw !== "" || this.#held !== "";
   }
 
+  /** Whether what is held is a whole key as it stands: Escape, or Alt+[ and its like. */
+  get holdingKey(): boolean {
+    const held = this.#held + this.#heldRaw;
+    return !this.#pasting && held.length <= 2 && held[0] === "\x1b";
+  }
+
   push(text: string): Piece[] {
     const raw = this.#heldRaw + text;
     this.#heldRaw = UNFINISHED_BARE_RECORD.exec(raw.slice(-LONGEST_BARE_RECORD))?.[0] ?? "";

@@ -2,6 +2,9 @@ import { ALT, CONTROL, type Keystroke, SHIFT } from "./chord.ts";
 import { CONTROL_KEYS, encodeFunctionKey, LETTER_KEYS } from "./fixed_encoding.ts";
 import { controlCharacter, pressOf } from "./us_layout.ts";
 
+/** The keys that, with Alt, look like the start of a longer sequence. */
+export const INTRODUCERS = "[]OP_^X";
+
 /** What Control makes of keys outside ASCII's own rule, as it has since the VT220. */
 const CONTROL_EXTRAS: Readonly<Record<string, string | undefined>> = {
   "2": "\x00",

@@ -44,6 +44,11 @@ const CANCEL = "\x18";
 export class ModeTracker {
   #terminal = new TrackedTerminal();
 
+  /** Whether the output so far ends inside a sequence, where nothing else may be put. */
+  get isMidSequence(): boolean {
+    return this.#terminal.isMidSequence;
+  }
+
   /** Takes note of output, which may be cut anywhere. */
   observe(output: string): void {
     this.#terminal.observe(output);
@@ -73,6 +78,10 @@ class TrackedTerminal {
     home() {},
     show() {},
   });
+
+  get isMidSequence(): boolean {
+    return this.#unfinished.text !== "";
+  }
 
   observe(output: string): void {
     const text = this.#unfinished.text + output;

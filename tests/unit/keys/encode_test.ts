@@ -115,6 +115,15 @@ Deno.test("encodeText() never leaves a console host waiting after an ESC", () =>
   assertEquals(encodeText("\x1b[Ai\x1b", modes), `\x1b[Ai${encodeKey(["Escape"], modes)}`);
 });
 
+Deno.test("a last Alt chord that could open a sequence is sent as the key", () => {
+  const modes = { win32Input: true, kittyFlags: 0, modifyOtherKeys: 0 };
+  for (const key of "[]OP_^X") {
+    const expected = encodeKey(["Escape"], modes) + encodeKey(["Alt", key], modes);
+    assertEquals(encodeText(`a\x1b\x1b${key}`, modes), `a${expected}`);
+  }
+  assertEquals(encodeText("\x1bx", modes), "\x1bx");
+});
+
 Deno.test("encodePaste() adds markers only if the app asked for them", () => {
   assertEquals(encodePaste("a\r\nb", PLAIN), "a\rb");
   assertEquals(encodePaste("a\r\nb", { bracketedPaste: true }), "\x1b[200~a\rb\x1b[201~");
