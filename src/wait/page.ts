@@ -33,8 +33,7 @@ export class Page {
     this.#screen = screen;
     this.cursor = screen.cursor;
     let text = "";
-    for (let index = 0; index < screen.size.rows; index++) {
-      const row = screen.row(index)!;
+    for (const [index, row] of visibleRows(screen, this.cursor).entries()) {
       if (index > 0 && !row.wrapped) text += "\n";
       if (index === 0 && row.wrapped) text += CUT;
       this.#starts.push(text.length);
@@ -111,6 +110,17 @@ export class Page {
     const { row, index } = this.cursorPlace;
     return index - this.rows[row].length;
   }
+}
+
+/** A line that was overwritten with spaces stays wrapped, but it ends where its text does. */
+function visibleRows(screen: Screen, cursor: Cursor): { text: string; wrapped: boolean }[] {
+  const rows = Array.from({ length: screen.size.rows }, (_, index) => screen.row(index)!);
+  for (let index = rows.length - 1; index > 0; index--) {
+    if (!rows[index].wrapped || rows[index].text !== "" || index === cursor.row) continue;
+    rows[index] = { text: "", wrapped: false };
+    rows[index - 1] = { ...rows[index - 1], text: rows[index - 1].text.trimEnd() };
+  }
+  return rows;
 }
 
 /** The line that the cursor is on, as far as its row. */

@@ -204,3 +204,13 @@ Deno.test("what follows a command that clears the screen is new", async () => {
     assert(await settled(), text);
   }
 });
+
+Deno.test("a prompt is found on a wrapped line that was cleared with spaces", async () => {
+  const sent =
+    "a command that is long enough to wrap twice, and then clears the screen with spaces";
+  const blanked = [1, 2, 3].map((row) => `\x1b[${row}H${" ".repeat(40)}`).join("");
+  await assertWaits({ regex: "^ready> $" }, { before: "PS> ", sent }, [
+    `${sent}\r\n`,
+    blanked,
+  ], "\x1b[Hready> ");
+});
