@@ -42,9 +42,10 @@ windowsTest("starts at the same moment get the smallest ids, one each", async ()
   await using sandbox = new Sandbox();
   const ids = Array.from({ length: STARTS }, (_, i) => i + 1);
 
-  const given = await Promise.all(ids.map(() => sandbox.output(["run", "--detach", ...SHELL])));
+  const results = await Promise.all(ids.map(() => sandbox.dure(["run", "--detach", ...SHELL])));
 
-  assertEquals(given.map(Number).sort((a, b) => a - b), ids);
+  assertEquals(results.filter(({ code }) => code !== 0), []);
+  assertEquals(results.map(({ stdout }) => Number(stdout)).sort((a, b) => a - b), ids);
   assertEquals((await sandbox.records()).map(({ id }) => id), ids);
 });
 
