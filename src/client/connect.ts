@@ -45,7 +45,8 @@ export function lostSupervisor(id: number, reason?: string): DureError {
     reason === undefined
       ? `Session ${id} is gone: it was killed, or its supervisor died\n` +
         'If you did not kill it, "dure doctor" may show why'
-      : `Session ${id} closed the connection: ${reason}`,
+      : `Session ${id} closed the connection: ${reason}` +
+        (reason.includes("\n") ? "" : '\n"dure list" shows whether it is still there'),
   );
 }
 

@@ -43,7 +43,8 @@ export class RecordKeeper {
   async #write(): Promise<void> {
     while (!await this.#store.publish(this.#record)) {
       const id = await this.#store.claim();
-      this.#record = { ...this.#record, id };
+      const warning = `It was session ${this.#record.id} until its record was deleted`;
+      this.#record = { ...this.#record, id, warnings: [...this.#record.warnings, warning] };
     }
   }
 }

@@ -26,6 +26,10 @@ export interface TypingHooks {
   beforeStroke(index: number, isLast: boolean): Promise<void>;
 }
 
+function isBurst(stroke: string | Chord | undefined): stroke is string {
+  return typeof stroke === "string" && stroke.length > 1;
+}
+
 /** Types for scripts, one request at a time, in the encoding and at the pace that the app needs. */
 export class Typist {
   #clock: Clock;
@@ -34,8 +38,9 @@ export class Typist {
   /** The requests that wait their turn. */
   #jobs = new Set<() => Promise<void>>();
   #isTyping = false;
-  /** The app cannot tell where one request ends and the next begins, so this outlasts them. */
+  /** An app cannot tell where one request ends and the next begins, so these outlast them. */
   #escapeEndsAt = -Infinity;
+  #burstEndsAt = -Infinity;
 
   constructor(clock: Clock, mirror: Mirror, input: AppInput) {
     this.#clock = clock;
@@ -66,10 +71,10 @@ export class Typist {
     const strokes = text === "" ? keys : [text, ...keys];
     for (const [index, stroke] of strokes.entries()) {
       const previous = strokes[index - 1];
-      if (typeof previous === "string" && previous.length > 1 && stroke.at(-1) === "Enter") {
-        await this.#settle(previous.length);
-      }
-      const pause = this.#escapeEndsAt - this.#clock.now();
+      const isEnter = stroke.at(-1) === "Enter";
+      if (isEnter && isBurst(previous)) await this.#settle(previous.length);
+      const pause = Math.max(this.#escapeEndsAt, isEnter ? this.#burstEndsAt : -Infinity) -
+        this.#clock.now();
       if (pause > 0) await sleep(this.#clock, pause);
 
       if (hooks.scope.disposed) return;
@@ -82,6 +87,7 @@ export class Typist {
           : (paste ? encodePaste : encodeText)(stroke, modes),
       );
       if (stroke.at(-1) === "Escape") this.#escapeEndsAt = this.#clock.now() + AFTER_ESCAPE_MS;
+      if (isBurst(stroke)) this.#burstEndsAt = this.#clock.now() + QUIET_MS;
     }
   }
 

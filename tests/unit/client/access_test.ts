@@ -1,9 +1,13 @@
 // Which sessions a client may enter: by protocol, by elevation, and without making a loop.
 
-import { assert, assertEquals, assertFalse } from "@std/assert";
+import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
+import { requireConsole, sizeOf } from "../../../src/client/console_checks.ts";
 import { findSession } from "../../../src/client/find.ts";
+import { enclosingSession } from "../../../src/client/nesting.ts";
+import { DureError } from "../../../src/errors.ts";
 import { STARTUP_MS } from "../../../src/protocol/deadlines.ts";
 import { formatRecord } from "../../../src/store/record.ts";
+import { MemoryConsole } from "../../support/memory_console.ts";
 import { assertFailed, World } from "../../support/memory_sessions.ts";
 
 const inside = ({ record }) => ({ env: { DURE_SESSION_PIPE: record.address } });
@@ -92,4 +96,23 @@ Deno.test("a session that is started inside another outlives it", async () => {
   terminal.process.kill();
   await world.finish(outer.handle.kill());
   assertEquals((await world.list()).map(({ id, state }) => [id, state]), [[2, "detached"]]);
+});
+
+Deno.test("a process knows its session by the pipe, so a reused id misleads none", async () => {
+  const world = new World();
+  const session = await world.start();
+  const { context } = world.client(inside(session));
+  assertEquals((await enclosingSession(context)).id, 1);
+  await world.finish(session.handle.kill());
+  await world.start();
+  assertEquals(await enclosingSession(context), undefined);
+  assert((await world.resume(1, inside(session))).console.isTaken);
+});
+
+Deno.test("a console is required, and one of any size gives a size that a session can have", () => {
+  const console = new MemoryConsole(undefined, { columns: 9001, rows: 0 });
+  assertEquals(sizeOf(console), { columns: 2000, rows: 1 });
+  requireConsole(console, "Do that");
+  console.interactive = false;
+  assertThrows(() => requireConsole(console, "Do that"), DureError, "is not one\nDo that");
 });

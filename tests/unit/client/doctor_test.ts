@@ -20,12 +20,9 @@ async function findings(world, onTerminal = (terminal) => resumeOn(world, termin
     if (program === "shell") app.print(text);
     else onTerminal(app);
   };
-  const examination = await world.attempt(Array.fromAsync(examine(world.client().context, TRIAL)));
-  for (let i = 0; i < 10 && !examination.isDone; i++) {
-    await world.clock.advance(i && STARTUP_MS / 8);
-  }
+  const found = await Array.fromAsync(examine(world.client().context, TRIAL));
   assertEquals(world.apps.filter(({ closed }) => !closed), []);
-  return examination.value.map(({ verdict, topic, text }) => `${verdict} ${topic}: ${text}`);
+  return found.map(({ verdict, topic, text }) => `${verdict} ${topic}: ${text}`);
 }
 
 const troubles = (lines) => lines.filter((line) => !line.startsWith("ok"));
@@ -62,8 +59,10 @@ Deno.test("doctor shows bad records, lost sessions, a bad config and a tie, and 
 });
 
 Deno.test("each failure of doctor's trial says what to do", async () => {
-  for (const [onTerminal, words] of [[(app) => app.exit(1), "status 1"], [() => {}, "in time"]]) {
-    const [line] = troubles(await findings(new World(), onTerminal));
+  for (const words of ["status 1", "in time"]) {
+    const world = new World();
+    const onTerminal = (app) => words === "in time" ? world.clock.advance(STARTUP_MS) : app.exit(1);
+    const [line] = troubles(await findings(world, onTerminal));
     assertStringIncludes(line, `${words}\nCheck whether security software`);
   }
   const world = new World();

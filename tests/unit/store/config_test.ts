@@ -1,8 +1,8 @@
-import { assertEquals, assertThrows } from "@std/assert";
+import { assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { UsageError } from "../../../src/errors.ts";
 import { parseConfig } from "../../../src/store/config.ts";
 import { DEFAULT_SETTINGS } from "../../../src/store/settings.ts";
-import { assertFailed, World } from "../../support/memory_sessions.ts";
+import { World } from "../../support/memory_sessions.ts";
 
 const parse = (text) => parseConfig(text, "config.jsonc");
 
@@ -45,8 +45,9 @@ Deno.test("a start takes its settings from the config, unless it is given them",
   const world = new World();
   world.setFile("config.jsonc", '{"scrollback": 1}');
   for (const [scrollback, expected] of [[undefined, "b\nc"], [2, "a\nb\nc"]]) {
-    const { app, handle } = await world.start({ scrollback, size: { columns: 9, rows: 1 } });
-    await world.print(app, "a\r\nb\r\nc");
+    // Awaited for real, since reading a config loads a module.
+    const handle = world.open(await world.launch({ scrollback, size: { columns: 9, rows: 1 } }));
+    await world.print(world.apps.at(-1), "a\r\nb\r\nc");
     assertEquals(await handle.peek({ scrollback: true }), expected);
   }
 });
@@ -55,7 +56,7 @@ Deno.test("a broken config stops a start, but not a list, a resume or a kill", a
   const world = new World();
   const { handle } = await world.start();
   world.setFile("config.jsonc", "{");
-  assertFailed(await world.attempt(world.launch()), "config.jsonc", UsageError);
+  await assertRejects(() => world.launch(), UsageError, "config.jsonc");
   await world.resume();
   assertEquals(await world.states(), ["attached"]);
   await world.finish(handle.kill());

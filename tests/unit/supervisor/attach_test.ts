@@ -72,6 +72,19 @@ Deno.test("an app that takes no input can be taken over without end", async () =
   }
 });
 
+Deno.test("keys that end in an open escape go as records to a host that takes those", async () => {
+  const world = new World();
+  const { app, record } = await world.start();
+  await world.print(app, "\x1b[?9001h");
+  const { channel } = await world.dial(record);
+  channel.send({ type: "attach", size: SMALL, restore: true });
+  for (const keys of ["\x1b", "\x1b["]) {
+    app.typed = "";
+    await world.finish(channel.send({ type: "bytes", bytes: new TextEncoder().encode(keys) }));
+    assert(app.typed.endsWith("_"), JSON.stringify(app.typed));
+  }
+});
+
 Deno.test("detach sends the owner away, and says whether there was one", async () => {
   const world = new World();
   const { handle } = await world.start();

@@ -32,6 +32,16 @@ Deno.test("Enter after a burst of text waits until the app has gone quiet", asyn
   assertEquals(app.typed, "hello\r");
 });
 
+Deno.test("Enter in a request of its own keeps clear of a burst too, but not of one key", async () => {
+  const { world, app, handle } = await echoing();
+  await world.finish(handle.send("y", { keys: ["Enter"] }));
+  await world.finish(handle.send("hello"));
+  await world.attempt(handle.send("", { keys: ["Enter"] }), QUIET_MS - 1);
+  assertEquals(app.typed, "y\rhello");
+  await world.clock.advance(1);
+  assertEquals(app.typed, "y\rhello\r");
+});
+
 Deno.test("Enter follows in the end when the app shows nothing, as for a password", async () => {
   const world = new World();
   const { app, handle } = await world.start();

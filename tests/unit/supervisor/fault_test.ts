@@ -117,7 +117,9 @@ Deno.test("a session whose record was deleted and whose id was taken gets anothe
     2,
     "first",
   ]]);
-  assertEquals((await world.resume(2)).console.lines(), ["word0"]);
+  const { console, warnings } = await world.resume(2);
+  assertEquals(console.lines(), ["word0"]);
+  assertEquals(warnings, ["It was session 1 until its record was deleted"]);
 });
 
 for (const [what, calls] of [["full", /folder.flush/], ["read-only", /folder.(?!read|list)/]]) {

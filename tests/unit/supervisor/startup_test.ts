@@ -149,6 +149,16 @@ Deno.test("a session goes on if its starter dies between the commit and the atta
   assertEquals((await world.resume()).console.lines(), ["early"]);
 });
 
+Deno.test("a starter that stalls before it attaches is told how to find its session", async () => {
+  const world = new World();
+  world.before(/pipe.write/, (_, sent) => says("committed", sent) && sent.peer.suspend());
+  const terminal = world.run();
+  await world.clock.advance(PROMPT_MS);
+  terminal.process.wake();
+  assertEquals(await world.states(), ["detached"]);
+  assertFailed(terminal, '"dure list" shows whether it is still there');
+});
+
 for (const [tie, words] of [["confirmed", "will die"], ["unknown", "may die"]]) {
   Deno.test(`a tie to the launcher that is ${tie} shows on the screen and in the list`, async () => {
     const world = Object.assign(new World(), { tie });
