@@ -36,6 +36,8 @@ const MOVEFILE_REPLACE_EXISTING = 1;
 const FILE_DISPOSITION_INFO = 4;
 const FILE_DISPOSITION_INFO_EX = 21;
 const DELETE_WITH_POSIX_SEMANTICS = 3;
+const FILE_RENAME_INFO = { kind: 22, nameBytes: 16, name: 20 };
+const REPLACE_WITH_POSIX_SEMANTICS = 3;
 const WIN32_FIND_DATAW = { size: 592, name: 44 };
 /** Half a second in all. */
 const RETRY_DELAYS_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
@@ -76,6 +78,18 @@ function createDirectories(path: string, security: Uint8Array<ArrayBuffer> | nul
   );
 }
 
+/** Unlike MoveFileExW, this is not stopped by someone who reads `target`. Not every volume has it. */
+function replaceOpenFile(source: string, target: string): boolean {
+  using file = open(source, { access: DELETE });
+  const name = wide(target);
+  const { bytes } = new Struct(FILE_RENAME_INFO.name + name.byteLength)
+    .setU32(0, REPLACE_WITH_POSIX_SEMANTICS)
+    .setU32(FILE_RENAME_INFO.nameBytes, 2 * target.length);
+  new Uint16Array(bytes.buffer, FILE_RENAME_INFO.name).set(name);
+  const { kind } = FILE_RENAME_INFO;
+  return kernel32().SetFileInformationByHandle(file.value, kind, bytes, bytes.length) !== 0;
+}
+
 export class WindowsFolder implements Folder {
   #root: string;
 
@@ -106,9 +120,8 @@ export class WindowsFolder implements Folder {
     return names.filter((name) => name !== "." && name !== "..");
   }
 
-  async read(name: string): Promise<string | undefined> {
-    using file = await this.#openExisting(name, GENERIC_READ);
-    return file && readText(file, this.pathOf(name));
+  read(name: string): Promise<string | undefined> {
+    return this.#withExisting(name, GENERIC_READ, (file) => readText(file, this.pathOf(name)));
   }
 
   async write(name: string, text: string): Promise<void> {
@@ -123,30 +136,33 @@ export class WindowsFolder implements Folder {
   }
 
   rename(from: string, to: string, { replace }: { replace: boolean }): Promise<boolean> {
-    const [source, target] = [wide(this.#full(from)), wide(this.#full(to))];
+    const [source, target] = [this.#full(from), this.#full(to)];
     const flags = replace ? MOVEFILE_REPLACE_EXISTING : 0;
-    return patiently(() =>
-      unless([ERROR_ALREADY_EXISTS, ERROR_FILE_EXISTS], () => {
-        check(`Writing ${this.pathOf(to)}`, kernel32().MoveFileExW(source, target, flags));
-        return true;
-      }) ?? false
-    );
+    return patiently(() => {
+      if (kernel32().MoveFileExW(wide(source), wide(target), flags)) return true;
+      const code = kernel32().GetLastError();
+      if (code === ERROR_ALREADY_EXISTS || code === ERROR_FILE_EXISTS) return false;
+      if (replace && code === ERROR_ACCESS_DENIED && replaceOpenFile(source, target)) return true;
+      throw new Win32Error(`Writing ${this.pathOf(to)}`, code);
+    });
   }
 
   async deleteIf(name: string, test: (text: string) => boolean): Promise<boolean> {
-    using file = await this.#openExisting(name, GENERIC_READ + DELETE);
-    if (!file || !test(readText(file, this.pathOf(name)))) return false;
-    const mark = (kind: number, value: number, size: number): number => {
-      const information = new Struct(4).setU32(0, value).bytes;
-      return kernel32().SetFileInformationByHandle(file.value, kind, information, size);
-    };
-    // The first way frees the name at once, whoever has the file open. Not every volume has it.
-    check(
-      `Deleting ${this.pathOf(name)}`,
-      mark(FILE_DISPOSITION_INFO_EX, DELETE_WITH_POSIX_SEMANTICS, 4) ||
-        mark(FILE_DISPOSITION_INFO, 1, 1),
-    );
-    return true;
+    const path = this.pathOf(name);
+    return await this.#withExisting(name, GENERIC_READ + DELETE, (file) => {
+      if (!test(readText(file, path))) return false;
+      const mark = (kind: number, value: number, size: number): number => {
+        const information = new Struct(4).setU32(0, value).bytes;
+        return kernel32().SetFileInformationByHandle(file.value, kind, information, size);
+      };
+      // The first way frees the name at once, whoever has the file open. Not every volume has it.
+      check(
+        `Deleting ${path}`,
+        mark(FILE_DISPOSITION_INFO_EX, DELETE_WITH_POSIX_SEMANTICS, 4) ||
+          mark(FILE_DISPOSITION_INFO, 1, 1),
+      );
+      return true;
+    }) ?? false;
   }
 
   async lock(name: string): Promise<Disposable | undefined> {
@@ -164,8 +180,15 @@ export class WindowsFolder implements Folder {
     }
   }
 
-  #openExisting(name: string, access: number): Promise<Handle | undefined> {
-    return patiently(() => unless(MISSING, () => open(this.#full(name), { access })));
+  /**
+   * The file is never open across an `await`, where it would hold up its replacement. A retry opens
+   * it anew, since a refusal may mean that another process has just deleted it.
+   */
+  #withExisting<T>(name: string, access: number, use: (file: Handle) => T): Promise<T | undefined> {
+    return patiently(() => {
+      using file = unless(MISSING, () => open(this.#full(name), { access }));
+      return file && use(file);
+    });
   }
 
   #create(name: string, options: OpenOptions): Handle {

@@ -12,7 +12,7 @@ import { inheritableAttributes } from "../../ffi/win32/security.ts";
 import { pipeTransport } from "../../ffi/win32/transport.ts";
 import { DureError } from "../../src/errors.ts";
 import { systemClock, within } from "../../src/ports/clock.ts";
-import { DEADLINE_MS, DENO_RUN, Sandbox, windowsTest } from "../support/dure.ts";
+import { DEADLINE_MS, DENO_RUN, realWindowsTest, Sandbox, windowsTest } from "../support/dure.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";
 
 const OWN_PIPE = { serverPid: Deno.pid, timeoutMs: DEADLINE_MS };
@@ -111,4 +111,35 @@ windowsTest("a store may lie deeper than a program's directory can", async () =>
 
   assertEquals([folder.list(), await folder.read("note")], [["note"], "é"]);
   assertThrows(() => planLaunch({ command: ["cmd"], directory: deep }), DureError, "longer than");
+});
+
+realWindowsTest("a record is replaced though it is being read", "POSIX renames", async () => {
+  using root = temporaryFolder();
+  const folder = new WindowsFolder(root.path);
+  await folder.write("record", "old");
+  await folder.write("staged", "new");
+  using _reader = open(folder.pathOf("record"), { access: GENERIC_READ });
+
+  assertEquals(await folder.rename("staged", "record", { replace: false }), false);
+  assertEquals(await folder.rename("staged", "record", { replace: true }), true);
+
+  assertEquals([folder.list(), await folder.read("record")], [["record"], "new"]);
+});
+
+windowsTest("a file that is held for a moment is waited for", async () => {
+  using root = temporaryFolder();
+  const folder = new WindowsFolder(root.path);
+  await folder.write("record", "old");
+  await folder.write("staged", "new");
+  const whileHeld = (attempt) => {
+    using _scanner = open(folder.pathOf("record"), { access: GENERIC_READ, share: 0 });
+    // Its first try is made, and refused, before this returns.
+    return attempt();
+  };
+
+  assertEquals(await whileHeld(() => folder.rename("staged", "record", { replace: true })), true);
+  assertEquals(await whileHeld(() => folder.read("record")), "new");
+  assertEquals(await whileHeld(() => folder.deleteIf("record", (text) => text === "old")), false);
+  assertEquals(await whileHeld(() => folder.deleteIf("record", (text) => text === "new")), true);
+  assertEquals([folder.list(), await folder.deleteIf("record", () => true)], [[], false]);
 });
