@@ -16,6 +16,8 @@ export const KILL_ON_CLOSE = 0x2000;
 
 const PROCESS_SET_QUOTA_AND_TERMINATE = 0x101;
 const QUERY_WAIT_AND_TERMINATE = 0x10_0401;
+const THREAD_QUERY_INFORMATION = 0x40;
+const THREAD_SUSPEND_COUNT = 35;
 const SYSTEM_PROCESS_INFORMATION = 5;
 const SYSTEM_EXTENDED_HANDLE_INFORMATION = 64;
 const STATUS_INFO_LENGTH_MISMATCH = 0xc000_0004;
@@ -27,9 +29,14 @@ function api() {
   return bound ??= {
     ...Deno.dlopen("kernel32.dll", {
       AssignProcessToJobObject: { result: "i32", parameters: ["usize", "usize"] },
+      OpenThread: { result: "usize", parameters: ["u32", "i32", "u32"] },
     }).symbols,
     ...Deno.dlopen("ntdll.dll", {
       NtQuerySystemInformation: { result: "u32", parameters: ["u32", "buffer", "u32", "buffer"] },
+      NtQueryInformationThread: {
+        result: "u32",
+        parameters: ["usize", "u32", "buffer", "u32", "buffer"],
+      },
     }).symbols,
   };
 }
@@ -52,7 +59,7 @@ export function handleCount({ pid }) {
   return count;
 }
 
-/** Every process, as `{ pid, createdAt, parent, name, privateBytes }`. */
+/** Every process, as `{ pid, createdAt, parent, name, privateBytes, onlyThread }`. */
 export function processTable() {
   const table = systemInformation(SYSTEM_PROCESS_INFORMATION);
   const processes = [];
@@ -63,6 +70,7 @@ export function processTable() {
       pid: table.u32(at + 80),
       parent: table.u32(at + 88),
       privateBytes: Number(table.u64(at + 184)),
+      onlyThread: table.u32(at + 4) === 1 ? table.u32(at + 304) : undefined,
     });
     if (table.u32(at) === 0) return processes;
   }
@@ -70,6 +78,19 @@ export function processTable() {
 
 export function isRunning(process) {
   return windowsProcesses.stateOf(process) === "running";
+}
+
+/**
+ * Whether it has yet to run its first instruction. CreateProcess makes a process suspended and then
+ * resumes it, so a parent that is killed inside that call leaves its child like this for good.
+ */
+export function isUnstarted({ onlyThread = 0 }) {
+  const value = api().OpenThread(THREAD_QUERY_INFORMATION, 0, onlyThread);
+  if (value === 0n) return false;
+  using thread = new Handle("OpenThread", value);
+  const count = new Struct(4);
+  api().NtQueryInformationThread(thread.value, THREAD_SUSPEND_COUNT, count.bytes, 4, null);
+  return count.u32() > 0;
 }
 
 /** Ends a process as Task Manager does. Nothing happens if its pid has passed to another. */

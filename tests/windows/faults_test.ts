@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { DureError } from "../../src/errors.ts";
 import { sleep, systemClock } from "../../src/ports/clock.ts";
 import { assertAnswers, countFrom, Sandbox, windowsTest } from "../support/dure.ts";
-import { BREAKAWAY, eventually, Job } from "../support/processes.ts";
+import { BREAKAWAY, eventually, isUnstarted, Job } from "../support/processes.ts";
 
 const ROUNDS = countFrom("DURE_FAULT_ROUNDS", 8);
 const SEED = countFrom("DURE_FAULT_SEED", 1);
@@ -39,7 +39,13 @@ async function playRound(sandbox, victim, share, spans) {
   // Nothing can leave the outer job, so it lists every orphan.
   using everything = new Job(shell.pid, 0);
   using _launcher = new Job(shell.pid, BREAKAWAY);
-  const isQuiet = () => everything.processes().every(({ pid }) => pid === shell.pid);
+  const others = () => everything.processes().filter(({ pid }) => pid !== shell.pid);
+  const isQuiet = () => others().every(isUnstarted);
+  const withScene = (cause) => {
+    throw new Error(`${Deno.inspect(others())}\n${shell.screen.text({ history: true })}`, {
+      cause,
+    });
+  };
   shell.dure("run", "--name", "subject", ...APP);
 
   const target = await eventually(`the ${victim}`, () => castOf(shell, everything)[victim]);
@@ -62,14 +68,10 @@ async function playRound(sandbox, victim, share, spans) {
     outcome = await eventually(
       "the session to answer or to be undone",
       async () => isQuiet() ? "undone" : await isServing() && "survived",
-    );
+    ).catch(withScene);
     assert(outcome === "survived" || !wasAnnounced, "a session was lost with its client");
   } else {
-    await eventually("the client to end", () => !castOf(shell, everything).client).catch(
-      (cause) => {
-        throw new Error(`The client hangs:\n${shell.screen.text({ history: true })}`, { cause });
-      },
-    );
+    await eventually("the client to end", () => !castOf(shell, everything).client).catch(withScene);
     outcome = wasAnnounced ? "ended" : "ended while starting";
   }
 
@@ -77,12 +79,11 @@ async function playRound(sandbox, victim, share, spans) {
     assertEquals([id, name], [2, "subject"]);
     await (await sandbox.open(id)).kill();
   }
-  await eventually("the last process to end", isQuiet).catch((cause) => {
-    throw new Error(`Orphans: ${Deno.inspect(everything.processes())}`, { cause });
-  });
+  await eventually("the last process to end", isQuiet).catch(withScene);
   assertEquals((await sandbox.records()).map(({ name }) => name), ["bystander"]);
   const files = [...Deno.readDirSync(sandbox.home)].map(({ name }) => name);
   assertEquals(files.filter((name) => name.endsWith(".json") || name.endsWith(".tmp")), ["1.json"]);
+  if (others().length > 0) outcome += ", inside CreateProcess";
   await shell.close();
   return outcome;
 }
