@@ -1,16 +1,18 @@
 import type { Piece } from "../keys/input_scanner.ts";
 import { type Clock, LATE, sleep, within } from "../ports/clock.ts";
+import { replyKind } from "../screen/query.ts";
 
 const RECENT_MS = 60_000;
 export const PROBE_MS = 1500;
-/** A terminal that knows both questions answers them together. The shell must not get the second. */
-const SECOND_REPLY_MS = 100;
+/** A terminal answers the questions that it knows together. The shell must get none of that. */
+const OTHER_REPLIES_MS = 100;
 
 /**
- * The background colour and the terminal's version. Nearly every terminal answers one of them, and
- * an old console host, which answers the usual questions in the terminal's place, answers neither.
+ * The background colour, the terminal's version and its size in pixels. An old console host answers
+ * the usual questions in the terminal's place, and of these it passes on only the last two.
  */
-const PROBE = "\x1b]11;?\x1b\\\x1b[>q";
+const PROBE = "\x1b]11;?\x1b\\\x1b[>q\x1b[14t";
+const PROBE_KINDS = ["color 11", "version", "window 4"];
 
 /** Whether someone is at the terminal. Behind a dead SSH link, a console looks the same as ever. */
 export class Presence {
@@ -26,8 +28,7 @@ export class Presence {
 
   note({ kind, text }: Piece): void {
     if (kind === "input") this.#lastSign = this.#clock.now();
-    // Replies to the probe are strings, and those that a console host makes up are not.
-    if (kind === "reply" && text[1] !== "[") this.#onReply?.();
+    if (kind === "reply" && PROBE_KINDS.includes(replyKind(text)!)) this.#onReply?.();
   }
 
   /** Asks the terminal, through `write`, if there has been no sign of late. */
@@ -37,7 +38,7 @@ export class Presence {
     write(PROBE);
     // A key does not end the wait, or the replies behind it would be typed into the shell.
     if (await within(this.#clock, PROBE_MS, reply) === LATE) return this.#isRecent();
-    await sleep(this.#clock, SECOND_REPLY_MS);
+    await sleep(this.#clock, OTHER_REPLIES_MS);
     return true;
   }
 
