@@ -1,7 +1,11 @@
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
+import { parseKey } from "../../src/keys/chord.ts";
+import { encodeKey, encodeText } from "../../src/keys/encode.ts";
 import { Listeners } from "../../src/listeners.ts";
 import { LATE, systemClock, within } from "../../src/ports/clock.ts";
 import { Screen } from "../../src/screen/screen.ts";
+import { describeUntil } from "../../src/wait/until.ts";
+import { createWatcher } from "../../src/wait/watcher.ts";
 
 const DEADLINE_MS = 60_000;
 
@@ -17,6 +21,7 @@ export class TestTerminal {
   changes = new Listeners();
   #console;
   #reading;
+  #watchers = new DisposableStack();
 
   constructor(launch, { size = { columns: 80, rows: 24 }, scrollback = 20_000 } = {}) {
     this.screen = new Screen({ size, scrollback, onQuery: (query) => this.onQuery(query) });
@@ -28,6 +33,13 @@ export class TestTerminal {
 
   write(text) {
     return this.#console.write(new TextEncoder().encode(text)).catch(() => {});
+  }
+
+  /** Types `text`, then presses each key, in the encoding that this terminal has been asked for. */
+  send(text, ...keys) {
+    const { modes } = this.screen;
+    const pressed = keys.map((key) => encodeKey(parseKey(key), modes));
+    return this.write(encodeText(text, modes) + pressed.join(""));
   }
 
   resize(size) {
@@ -44,6 +56,16 @@ export class TestTerminal {
     if (!holds(this)) await this.inTime(wanted, met.promise);
   }
 
+  /** Starts one of the product's own waits, which is one after input if `echo` is given. */
+  async watch(until, echo) {
+    const afterInput = echo === undefined ? undefined : { echo };
+    const watcher = await createWatcher(this.screen, until, { clock: systemClock, afterInput });
+    this.#watchers.use(watcher);
+    this.#watchers.use(this.changes.add(() => watcher.check()));
+    watcher.check();
+    return { watcher, met: () => this.inTime(describeUntil(until), watcher.met) };
+  }
+
   /** Waits for its process to end and for the last output, and gives the status. */
   async exit() {
     const { code } = await this.inTime("the exit", this.#console.exited);
@@ -53,7 +75,12 @@ export class TestTerminal {
 
   /** Ends everything on it at once, as a closed window or a dropped link does. */
   close() {
+    this.#watchers.dispose();
     return this.#console.close();
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.close();
   }
 
   /** Awaits `work`, and fails with the screen if it takes too long. */

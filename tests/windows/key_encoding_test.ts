@@ -1,14 +1,15 @@
 import { assert, assertEquals } from "@std/assert";
 import { encodePaste } from "../../src/keys/encode.ts";
-import { inputFixture, LiveScreen } from "../support/live_screen.ts";
+import { inputFixture } from "../support/puppet.ts";
+import { TestTerminal } from "../support/terminal.ts";
 
 // These need a console host, to translate the keys.
 const options = { ignore: Deno.build.os !== "windows" };
 
 /** Asserts what the fixture reads for each key, or for the text of each `type …` or `paste …`. */
 async function assertReads(args, expected) {
-  await using app = new LiveScreen(inputFixture("key_log.ts", ...args));
-  await app.waitFor({ text: "ready" });
+  await using app = new TestTerminal({ command: inputFixture("key_log.ts", ...args) });
+  await app.waitFor("ready");
   const steps = Object.keys(expected);
   for (const step of steps) {
     const [, verb, text] = /^(?:(type|paste) )?(.*)$/s.exec(step);
@@ -16,7 +17,7 @@ async function assertReads(args, expected) {
     else await (verb ? app.send(text) : app.send("", text));
     await app.send("", ".");
   }
-  await app.waitFor({ regex: `(^read .*;\\n){${steps.length}}` });
+  await app.waitFor(() => app.screen.text().match(/^read .*;$/gm)?.length === steps.length);
 
   const read = app.screen.text().match(/(?<=^read ).*(?=;)/gm).map((json) => JSON.parse(json));
   assertEquals(Object.fromEntries(steps.map((step, i) => [step, read[i]])), expected);
@@ -65,12 +66,15 @@ Deno.test("keys and pastes follow the modes that the app sets", options, async (
 });
 
 Deno.test("the scanner undoes what a host does to input in win32-input-mode", options, async () => {
-  await using app = new LiveScreen(inputFixture("piece_log.ts"), { columns: 400, rows: 5 });
-  await app.waitFor({ text: "ready" });
+  await using app = new TestTerminal({ command: inputFixture("piece_log.ts") }, {
+    size: { columns: 400, rows: 5 },
+    scrollback: 10,
+  });
+  await app.waitFor("ready");
 
   await app.send("\x1b[<0;3;4M\x1b[0n\x1b[200~", "ctrl+\\");
   await app.send("\x1b[201~", "ctrl+\\");
-  await app.waitFor({ text: "detached" });
+  await app.waitFor("detached");
 
   const { input, reply } = JSON.parse(app.screen.text().match(/\{.*\}/)[0]);
   assertEquals(reply, "\x1b[0n");

@@ -1,5 +1,6 @@
 import { assertFalse } from "@std/assert";
-import { inputFixture, LiveScreen } from "../support/live_screen.ts";
+import { inputFixture } from "../support/puppet.ts";
+import { TestTerminal } from "../support/terminal.ts";
 
 // These need a console host, whose echo and repainting they are about.
 const options = { ignore: Deno.build.os !== "windows" };
@@ -14,8 +15,11 @@ async function startWork(app, command, until) {
 }
 
 Deno.test("a wait outlasts a wrapped echo, an earlier run and a resize", options, async () => {
-  await using app = new LiveScreen(inputFixture("shell.ts"), { columns: 17, rows: 12 });
-  await app.waitFor({ text: "sh>" });
+  await using app = new TestTerminal({ command: inputFixture("shell.ts") }, {
+    size: { columns: 17, rows: 12 },
+    scrollback: 10,
+  });
+  await app.waitFor("sh>");
 
   for (const columns of [16, 30, 17, 17]) {
     const done = await startWork(app, "work; say DONE", { text: "DONE" });
@@ -33,8 +37,11 @@ Deno.test("a wait outlasts a wrapped echo, an earlier run and a resize", options
 });
 
 Deno.test("wrapped text is found although it scrolls past the history limit", options, async () => {
-  await using app = new LiveScreen(inputFixture("shell.ts"), { columns: 20, rows: 6 });
-  await app.waitFor({ text: "sh>" });
+  await using app = new TestTerminal({ command: inputFixture("shell.ts") }, {
+    size: { columns: 20, rows: 6 },
+    scrollback: 10,
+  });
+  await app.waitFor("sh>");
   const text = "a line that is longer than two rows of this screen";
   const command = `flood; say ${text}; flood; work`;
 
