@@ -1,0 +1,1 @@
+// What Deno costs before dure has done anything.

@@ -1,0 +1,57 @@
+// From a command at the prompt to the app on the screen. The terminal is open already, as a
+// user's is, so its own start is in no one's time.
+
+import { DURE } from "../../support/dure.ts";
+import { SMALL } from "../bench.ts";
+import { appCommand, likeDure } from "../contenders.ts";
+import { each, timed } from "../measure.ts";
+import { TARGETS } from "../targets.ts";
+
+const CLEAR = "\x1b[H\x1b[2J";
+
+export async function firstOutput(bench) {
+  const shells = await bench.allAttached(SMALL, { asShell: true });
+  const sample = (shell) =>
+    launch(bench, shell, shell.run(appCommand("cooperative.js"), bench.newName()), {
+      until: "ready:0>>",
+      leave: () => shell.terminal.type("Q"),
+    });
+  await bench.compare(
+    "run, to the app's first output",
+    { empty: () => timeEmpty(shells[0]), ...each(shells, sample) },
+    { rounds: 9, targets: TARGETS.run },
+  );
+}
+
+/** No peer takes part: none of them gives the terminal its history back. */
+export async function resume(bench) {
+  const shell = await bench.attached(bench.keepers[0], SMALL, { asShell: true });
+  const app = await bench.detached();
+  const compare = (title, command, until, leave, targets) => {
+    const dure = () =>
+      launch(bench, shell, [...DURE, command, `${app.session.id}`], { until, leave });
+    return bench.compare(title, { empty: () => timeEmpty(shell), dure }, { rounds: 9, targets });
+  };
+  const detach = () => app.session.detach();
+
+  const prompt = await bench.flood(app, ["> "]);
+  await compare("resume, no history", "resume", prompt, detach);
+  const last = await bench.flood(app, bench.history());
+  await compare("resume, full history, to the last cell", "resume", last, detach, TARGETS.resume);
+  await compare("watch, to the last cell", "watch", last, () => shell.terminal.type("\x03"));
+}
+
+async function launch(bench, { puppet, terminal }, command, { until, leave }) {
+  // What the last command printed must not be taken for this one's output.
+  const prompt = `${bench.newName()}>`;
+  await puppet.during(["show", CLEAR + prompt], () => terminal.timeUntil(prompt));
+  let ended;
+  const ms = await terminal.timeUntil(until, () => ended = puppet.order("run", command));
+  await leave();
+  await ended;
+  return ms;
+}
+
+function timeEmpty({ puppet }) {
+  return timed(() => puppet.order("run", likeDure("empty.js")));
+}

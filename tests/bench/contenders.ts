@@ -1,0 +1,83 @@
+// What is compared, and how each is started.
+
+import { join } from "@std/path";
+import { PERMISSION_FLAGS } from "../../ffi/own_command.ts";
+import { DEFAULT_SETTINGS } from "../../src/store/settings.ts";
+import { DENO_RUN, DURE, projectPath } from "../support/dure.ts";
+
+export function appCommand(name, ...args) {
+  return [...DENO_RUN, "--allow-all", projectPath(`tests/bench/apps/${name}`), ...args];
+}
+
+/** A script under the same flags as dure's bundle. */
+export function likeDure(name) {
+  return [...DENO_RUN, ...PERMISSION_FLAGS, projectPath(`tests/bench/apps/${name}`)];
+}
+
+/**
+ * The ways to run an app on a terminal, each with its state in `folder`. `run` gives the command
+ * for a new session, and the other functions the commands that a keeper has for one.
+ */
+export function keepers(flags, folder) {
+  const all = [
+    { name: "bare", relaysAll: true, run: (app) => app },
+    {
+      name: "dure",
+      relaysAll: true,
+      run: (app, session) => [...DURE, "run", "--name", session, "--", ...app],
+      list: () => [...DURE, "list"],
+      send: (session, text) => [...DURE, "send", session, text],
+      peek: (session) => [...DURE, "peek", session],
+    },
+  ];
+  if (flags["rust-dure"]) all.push(rustDure(flags["rust-dure"], folder));
+  if (flags.psmux) all.push(psmux(flags.psmux, folder));
+  return all;
+}
+
+/** It has `--store-root` only if built with its feature `private-test-util`. */
+function rustDure(exe, folder) {
+  const command = [exe, "--store-root", join(folder, "rust-dure")];
+  return {
+    name: "rust-dure",
+    // Its console adds a carriage return when a write begins with the line feed of a pair.
+    doublesReturns: true,
+    relaysAll: true,
+    run: (app) => [...command, "run", "--", ...app],
+    list: () => [...command, "list"],
+  };
+}
+
+function psmux(exe, folder) {
+  // The same screen and history as the others have.
+  const config = join(folder, "psmux.conf");
+  const history = DEFAULT_SETTINGS.scrollback;
+  Deno.writeTextFileSync(config, `set -g status off\nset -g history-limit ${history}\n`);
+  return {
+    name: "psmux",
+    relaysAll: false,
+    variables: {
+      PSMUX_CONFIG_FILE: config,
+      PSMUX_DATA_DIR: join(folder, "psmux"),
+      // Its spare shells would start during the others' turns, and outlive the run.
+      PSMUX_NO_WARM: "1",
+    },
+    run: (app, session) => [exe, "new-session", "-s", session, "--", ...app],
+    list: () => [exe, "list-sessions"],
+    send: (session, text) => [exe, "send-keys", "-t", session, text],
+    peek: (session) => [exe, "capture-pane", "-p", "-t", session],
+  };
+}
+
+/** The libraries that drive an app, each behind a script of drivers/. */
+export function drivers(flags) {
+  const path = (name) => projectPath(`tests/bench/drivers/${name}`);
+  const peers = ["termverify", "tui-test"].filter((name) => flags[name]);
+  return [
+    { name: "dure", command: [Deno.execPath(), "run", "-A", "--quiet", path("dure.ts")] },
+    ...peers.map((name) => ({
+      name,
+      command: [flags.python, path("peers.py"), name, flags[name]],
+    })),
+  ];
+}

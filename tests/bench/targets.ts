@@ -1,0 +1,32 @@
+// dure's speed targets. Each bounds dure's median by the medians of others in the same run, and
+// its limit is NaN when one of those is absent.
+
+const atMost = (factor, other) => ({
+  text: `<= ${factor} x ${other}`,
+  most: (medians) => factor * medians[other],
+});
+const atLeast = (factor, other) => ({
+  text: `>= ${factor} x ${other}`,
+  least: (medians) => factor * medians[other],
+});
+const faster = (factor, other) => ({
+  text: `<= ${other} / ${factor}`,
+  most: (medians) => medians[other] / factor,
+});
+const aboveEmpty = (mb) => ({ text: `<= empty + ${mb} MB`, most: ({ empty }) => empty + mb });
+
+export const TARGETS = {
+  echo: [atMost(2, "bare"), atMost(1.2, "rust-dure"), atMost(0.5, "psmux")],
+  flood: [atLeast(0.5, "bare"), atLeast(2, "rust-dure"), atLeast(2, "psmux")],
+  command: [atMost(1.15, "empty")],
+  run: [{ text: "<= 2 x empty + bare", most: ({ empty, bare }) => 2 * empty + bare }],
+  resume: [atMost(1.6, "empty")],
+  wakeUps: [{ text: "none", most: () => 0 }],
+  freshMemory: [aboveEmpty(15)],
+  fullMemory: [aboveEmpty(40)],
+  // The heap breathes between collections, so flat cannot mean equal.
+  flatMemory: [atMost(1.1, "earlier")],
+  adapterStart: [faster(20, "termverify")],
+  keyEpoch: [faster(3, "termverify")],
+  largeEpoch: [faster(5, "termverify")],
+};
