@@ -31,6 +31,7 @@ export class Viewer {
   /** While frozen: how many rows had scrolled off in the last output that it was sent. */
   #frozenAt: number | undefined;
   #exit: Message<"exited"> | undefined;
+  #hasSentExit = false;
   #onDismiss: (() => void) | undefined;
 
   constructor(options: ViewerOptions) {
@@ -108,6 +109,7 @@ export class Viewer {
   }
 
   #next(): Message<"bytes" | "repaint" | "exited"> | undefined {
+    if (this.#hasSentExit) return undefined;
     const bytes = this.#queue.shift();
     if (bytes) return { type: "bytes", bytes };
     if (this.isFrozen) {
@@ -115,9 +117,8 @@ export class Viewer {
       this.#frozenAt = undefined;
       return { type: "repaint" };
     }
-    const exit = this.#exit;
-    this.#exit = undefined;
-    return exit;
+    this.#hasSentExit = this.#exit !== undefined;
+    return this.#exit;
   }
 
   #rest(): void {

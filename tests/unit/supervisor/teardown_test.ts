@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { PROBE_MS } from "../../../src/client/presence.ts";
+import { STALL_MS } from "../../../src/protocol/deadlines.ts";
 import { assertFailed, World } from "../../support/memory_sessions.ts";
 
 const HOUR_MS = 3_600_000;
@@ -68,6 +69,21 @@ for (
     assertEquals(await world.states(), isCollected ? [] : ["exited"]);
   });
 }
+
+Deno.test("nothing follows the status, even if the terminal freezes while it is on the way", async () => {
+  const world = new World();
+  world.network.capacity = 1;
+  const { app, record, handle } = await world.start();
+  const { channel } = await world.dial(record);
+  await world.finish(channel.send({ type: "attach", size: app.size, restore: true }));
+  app.exit(0);
+  await world.finish(handle.wait({ exit: true }), STALL_MS);
+  let laterWrites = 0;
+  world.before(/pipe.write/, () => laterWrites++);
+  const types = [];
+  for (let message; (message = await world.finish(channel.receive()));) types.push(message.type);
+  assertEquals([types, laterWrites], [["attached", "exited"], 0]);
+});
 
 Deno.test("a running session cannot be collected", async () => {
   const world = new World();
