@@ -111,17 +111,21 @@ export async function eventually(what, probe) {
 
 /** A job such as a launcher puts around a shell. A process's second job nests in its first. */
 export class Job {
-  #handle = new Handle("CreateJobObjectW", kernel32().CreateJobObjectW(null, null));
+  handle = new Handle("CreateJobObjectW", kernel32().CreateJobObjectW(null, null));
 
-  constructor(pid, limits) {
+  constructor(limits) {
     const information = new Struct(144).setU32(16, limits).bytes;
-    const job = this.#handle.value;
+    const job = this.handle.value;
     check("Limiting a job", kernel32().SetInformationJobObject(job, 9, information, 144));
+  }
+
+  add(pid) {
     using process = new Handle(
       "OpenProcess",
       kernel32().OpenProcess(PROCESS_SET_QUOTA_AND_TERMINATE, 0, pid),
     );
-    check("Joining a job", api().AssignProcessToJobObject(job, process.value));
+    check("Joining a job", api().AssignProcessToJobObject(this.handle.value, process.value));
+    return this;
   }
 
   /** What runs in it, nested jobs included. */
@@ -144,12 +148,12 @@ export class Job {
     if (value === 0n) return undefined;
     const process = new Handle("OpenProcess", value);
     const isMember = new Struct(4);
-    kernel32().IsProcessInJob(value, this.#handle.value, isMember.bytes);
+    kernel32().IsProcessInJob(value, this.handle.value, isMember.bytes);
     if (isMember.u32() && kernel32().WaitForSingleObject(value, 0) !== 0) return process;
     process[Symbol.dispose]();
   }
 
   [Symbol.dispose]() {
-    this.#handle[Symbol.dispose]();
+    this.handle[Symbol.dispose]();
   }
 }

@@ -37,8 +37,8 @@ async function answers(sandbox, name) {
 async function playRound(sandbox, victim, share, spans) {
   const shell = await sandbox.shell();
   // Nothing can leave the outer job, so it lists every orphan.
-  using everything = new Job(shell.pid, 0);
-  using _launcher = new Job(shell.pid, BREAKAWAY);
+  using everything = new Job(0).add(shell.pid);
+  using _launcher = new Job(BREAKAWAY).add(shell.pid);
   const others = () => everything.processes().filter(({ pid }) => pid !== shell.pid);
   const isQuiet = () => others().every(isUnstarted);
   const withScene = (cause) => {
@@ -89,7 +89,7 @@ async function playRound(sandbox, victim, share, spans) {
 }
 
 windowsTest(
-  "whichever process dies, and when, nothing hangs, stays behind or is lost",
+  "whichever process dies, nothing hangs, stays behind or is lost",
   async () => {
     await using sandbox = new Sandbox();
     await sandbox.start(["--name", "bystander", "cmd", "/d"]);

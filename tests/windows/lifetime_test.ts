@@ -3,9 +3,15 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { kernel32 } from "../../ffi/win32/api.ts";
+import { createProcess, exitCodeOf } from "../../ffi/win32/create_process.ts";
+import { waitForExit } from "../../ffi/win32/exit_watch.ts";
+import { GENERIC_WRITE, open } from "../../ffi/win32/handle.ts";
+import { planLaunch } from "../../ffi/win32/launch.ts";
+import { inheritableAttributes } from "../../ffi/win32/security.ts";
 import {
   assertAnswers,
   assertFailure,
+  DEADLINE_MS,
   DURE,
   fixtureApp,
   Sandbox,
@@ -26,33 +32,43 @@ import { Puppet } from "../support/puppet.ts";
 
 const TIE_WARNING = "This session will die with the program that launched dure";
 
-windowsTest(
-  "a session outlives a launcher's job that allows either kind of breakaway",
-  async () => {
-    // As sshd sets it up, and as Scoop's shims do.
-    for (const breakaway of [BREAKAWAY, SILENT_BREAKAWAY]) {
-      await using sandbox = new Sandbox();
-      const shell = await sandbox.shell();
-      // Stands between the session and whatever job these tests themselves run in.
-      using harmless = new Job(shell.pid, 0);
-      using launcher = new Job(shell.pid, KILL_ON_CLOSE | breakaway);
-      shell.dure("run", ...SHELL);
-      await shell.waitFor(({ output }) => output.includes("session 1"));
+windowsTest("a session outlives a killing job that allows breakaway, as sshd's does", async () => {
+  await using sandbox = new Sandbox();
+  const shell = await sandbox.shell();
+  // Stands between the session and whatever job these tests themselves run in.
+  using harmless = new Job(0).add(shell.pid);
+  using launcher = new Job(KILL_ON_CLOSE | BREAKAWAY).add(shell.pid);
+  shell.dure("run", ...SHELL);
+  await shell.waitFor(({ output }) => output.includes("session 1"));
 
-      launcher[Symbol.dispose]();
-      const isShell = ({ pid }) => pid === shell.pid;
-      await eventually("the shell's end", () => !harmless.processes().some(isShell));
+  launcher[Symbol.dispose]();
+  const isShell = ({ pid }) => pid === shell.pid;
+  await eventually("the shell's end", () => !harmless.processes().some(isShell));
 
-      await assertAnswers(await sandbox.open(1));
-      assertEquals((await sandbox.records())[0].warnings, []);
-    }
-  },
-);
+  await assertAnswers(await sandbox.open(1));
+  assertEquals((await sandbox.records())[0].warnings, []);
+});
+
+windowsTest("a session outlives a job with only silent breakaway, as Scoop's is", async () => {
+  await using sandbox = new Sandbox();
+  using shim = new Job(KILL_ON_CLOSE | SILENT_BREAKAWAY);
+  const command = [...DURE, "run", "--detach", ...SHELL];
+  const plan = planLaunch({ command, variables: { DURE_HOME: sandbox.home } });
+  const said = sandbox.write("said.txt", "");
+  using stdio = open(said, { access: GENERIC_WRITE, security: inheritableAttributes() });
+  using client = createProcess({ ...plan, job: shim.handle, stdio }).process;
+  await waitForExit(client, AbortSignal.timeout(DEADLINE_MS));
+  assertEquals(exitCodeOf(client), 0, Deno.readTextFileSync(said));
+
+  shim[Symbol.dispose]();
+
+  await assertAnswers(await sandbox.open(1));
+});
 
 windowsTest("a launcher's job that forbids breakaway is named as the obstacle", async () => {
   await using sandbox = new Sandbox();
   const shell = await sandbox.shell();
-  using _launcher = new Job(shell.pid, KILL_ON_CLOSE);
+  using _launcher = new Job(KILL_ON_CLOSE).add(shell.pid);
 
   shell.dure("run", ...SHELL);
 
@@ -65,8 +81,8 @@ windowsTest("an outer killing job draws a warning that stays in view, and is tru
   await using sandbox = new Sandbox();
   await using app = new Puppet();
   const shell = await sandbox.shell();
-  using outer = new Job(shell.pid, KILL_ON_CLOSE);
-  using _inner = new Job(shell.pid, KILL_ON_CLOSE | BREAKAWAY);
+  using outer = new Job(KILL_ON_CLOSE).add(shell.pid);
+  using _inner = new Job(KILL_ON_CLOSE | BREAKAWAY).add(shell.pid);
 
   shell.dure("run", ...app.command);
   await app.call("print", "first line\r\nsecond");
