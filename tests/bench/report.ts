@@ -66,7 +66,7 @@ function formatRow({ title, unit, contenders, targets }) {
     return [
       name.padEnd(11),
       figure(median).padStart(8),
-      `  ${figure(spread.p25)}..${figure(spread.p75)}`.padEnd(18),
+      `  ${figure(spread.p25)}..${figure(spread.p75)}`.padEnd(20),
       `n=${spread.samples.length}`.padEnd(8),
       (spread.p99 === undefined ? "" : `p99 ${figure(spread.p99)}`).padEnd(11),
       name !== "dure" && Number.isFinite(ratio) ? `dure is ${figure(ratio)} x` : "",
