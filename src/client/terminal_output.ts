@@ -8,7 +8,9 @@ import { ModeTracker } from "../screen/mode_tracker.ts";
  */
 export const TURN_MS = 100;
 const SHORTEST_SLICE = 256;
-const LONGEST_SLICE = 8192;
+/** A link turns slow without notice, once its buffers fill. At 2 KB a second, this takes four. */
+const LONGEST_SLICE_BYTES = 8192;
+const MOST_BYTES_PER_UNIT = 3;
 
 /** In two steps: some terminals copy the screen to their history when it is erased in one. */
 const BLANK_SCREEN = "\x1b[H\x1b[2K\x1b[2H\x1b[J\x1b[H";
@@ -20,6 +22,7 @@ export class TerminalOutput {
   #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   #tracker = new ModeTracker();
   #text = "";
+  #isAscii = true;
   #interjection = "";
   #sliceLength = SHORTEST_SLICE;
 
@@ -38,14 +41,17 @@ export class TerminalOutput {
 
   /** Holds output until {@link flush}, so that many small frames cost one write. */
   add(bytes: Uint8Array): void {
-    this.#text += this.#decoder.decode(bytes, { stream: true });
+    const text = this.#decoder.decode(bytes, { stream: true });
+    this.#isAscii = text.length === bytes.length && (this.#isAscii || this.#text === "");
+    this.#text += text;
   }
 
   /** Writes what is held, for one turn at the most. Gives whether that was time enough. */
   flush(): boolean {
     const turnEnds = this.#clock.now() + TURN_MS;
+    const longest = Math.floor(LONGEST_SLICE_BYTES / (this.#isAscii ? 1 : MOST_BYTES_PER_UNIT));
     while (this.#text !== "") {
-      const length = this.#sliceLength;
+      const length = Math.min(this.#sliceLength, longest);
       const end = this.#text.codePointAt(length - 1)! > 0xffff ? length + 1 : length;
       const slice = this.#text.slice(0, end);
       this.#text = this.#text.slice(end);
@@ -53,9 +59,7 @@ export class TerminalOutput {
       this.#write(slice);
       const now = this.#clock.now();
       if (now - began >= TURN_MS) this.#sliceLength = SHORTEST_SLICE;
-      else if (this.#text !== "" && now - began < TURN_MS / 2) {
-        this.#sliceLength = Math.min(length * 2, LONGEST_SLICE);
-      }
+      else if (this.#text !== "" && now - began < TURN_MS / 2) this.#sliceLength = length * 2;
       if (now >= turnEnds) return false;
     }
     return true;

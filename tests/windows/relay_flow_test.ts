@@ -24,11 +24,13 @@ windowsTest("a frozen terminal holds nothing up, and then has each line once", a
 });
 
 /** A console behind a thin link. A pseudoconsole's pipe cannot be read in such small steps. */
-function slowConsole(screen, { bytesPerSecond, forMs }) {
+function slowConsole(screen, { bufferBytes, bytesPerSecond, forMs }) {
   const closed = Promise.withResolvers();
   const sleeper = new Int32Array(new SharedArrayBuffer(4));
   const write = (text) => {
-    const ms = Math.min(new TextEncoder().encode(text).length / bytesPerSecond * 1000, forMs);
+    const { length } = new TextEncoder().encode(text);
+    bufferBytes -= length;
+    const ms = bufferBytes > 0 ? 0 : Math.min(length / bytesPerSecond * 1000, forMs);
     forMs -= ms;
     Atomics.wait(sleeper, 0, 0, ms);
     screen.write(text);
@@ -49,7 +51,11 @@ windowsTest("a terminal that takes 2 KB a second loses nothing, even with no his
   const [record] = await stage.records();
 
   const ending = await resumeSession(windowsContext({ home: stage.home }), record, {
-    console: slowConsole(screen, { bytesPerSecond: 2000, forMs: STALL_MS + 2000 }),
+    console: slowConsole(screen, {
+      bufferBytes: 100_000,
+      bytesPerSecond: 2000,
+      forMs: STALL_MS + 2000,
+    }),
     mode: "restore",
     onAttached() {
       app.start("printLines", 1, LINES, ` ${"界".repeat(35)}`);

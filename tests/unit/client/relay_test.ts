@@ -3,6 +3,7 @@ import { PROBE_MS } from "../../../src/client/presence.ts";
 import { relay } from "../../../src/client/relay.ts";
 import { BURST_GAP_MS, CUT_SEQUENCE_MS, ESCAPE_MS } from "../../../src/client/terminal_input.ts";
 import { TURN_MS } from "../../../src/client/terminal_output.ts";
+import { STALL_MS } from "../../../src/protocol/deadlines.ts";
 import { ManualClock, settle } from "../../support/manual_clock.ts";
 
 const SIZE = { columns: 80, rows: 24 };
@@ -22,7 +23,7 @@ function startRelay({ msPerCharacter = 0 } = {}) {
   const run = {
     clock,
     written: "",
-    writeTimes: [],
+    writes: [],
     sent: [],
     typed: () =>
       run.sent.filter(({ bytes }) => bytes).map(({ bytes }) => new TextDecoder().decode(bytes)),
@@ -32,7 +33,7 @@ function startRelay({ msPerCharacter = 0 } = {}) {
   };
   const write = (text) => {
     run.written += text;
-    run.writeTimes.push(text.length * msPerCharacter);
+    run.writes.push(text);
     busyMs += text.length * msPerCharacter;
   };
   const raw = { read: inputs.take, write, release: () => inputs.put(null) };
@@ -103,8 +104,16 @@ Deno.test("a slow terminal gets everything in short writes, and shows its progre
   await run.clock.advance(0);
 
   assertEquals(run.written, output);
-  assert(Math.max(...run.writeTimes) < 2 * TURN_MS);
+  assert(run.writes.every((text) => text.length * 0.5 < 2 * TURN_MS));
   assert(run.sent.filter(({ type }) => type === "progress").length > 50);
+});
+
+Deno.test("no write is so long that a link which turns slow would pass for frozen", async () => {
+  const run = startRelay();
+  for (const character of "x界") await run.print(character.repeat(50_000));
+
+  const sizes = run.writes.map((text) => new TextEncoder().encode(text).length);
+  assert(Math.max(...sizes) < 2000 * STALL_MS / 1000);
 });
 
 Deno.test("keys and the detach key do not wait for a slow terminal's backlog", async () => {
