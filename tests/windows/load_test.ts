@@ -24,10 +24,10 @@ function usageOf(owner) {
   return { handles: handleCount(owner), privateBytes };
 }
 
-/** Does `work` once to warm the supervisor up, and then `times` over. */
-async function assertFlat(sandbox, times, work) {
+/** Does `work` until the supervisor is warm, and then `times` over. */
+async function assertFlat(sandbox, { warmUps, times }, work) {
   const [{ owner }] = await sandbox.records();
-  await work();
+  for (let i = 0; i < warmUps; i++) await work();
   const before = usageOf(owner);
   for (let i = 0; i < times; i++) await work();
   const after = usageOf(owner);
@@ -68,7 +68,7 @@ windowsTest("resuming again and again leaves handles and memory flat", async () 
   const session = await sandbox.start(SHELL);
   await session.wait({ text: ">" });
 
-  await assertFlat(sandbox, RESUMES, async () => {
+  await assertFlat(sandbox, { warmUps: 1, times: RESUMES }, async () => {
     const terminal = sandbox.dureOnTerminal(["resume", "1"]);
     await terminal.waitFor(">");
     await terminal.close();
@@ -83,7 +83,8 @@ windowsTest("bulk output leaves handles and memory flat", async () => {
   const session = await sandbox.start(fixtureApp("megabytes.ts"));
   let count = 0;
 
-  await assertFlat(sandbox, MEGABYTES, async () => {
+  // V8's young generation grows to its full size over the first ten or so.
+  await assertFlat(sandbox, { warmUps: 12, times: MEGABYTES }, async () => {
     await session.send("", { keys: ["Enter"] });
     await session.wait({ text: `megabyte ${++count} done` });
   });
