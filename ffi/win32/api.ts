@@ -1,13 +1,15 @@
 // Every Windows function that dure calls. No library loads before its first use, so this module
 // imports on any platform.
 
+import { library } from "./library.ts";
+
 /** Handles travel as integers: Deno's pointer type cannot be compared or stored in a struct. */
 const HANDLE = "usize";
 const ADDRESS = "usize";
 const BOOL = "i32";
 const DWORD = "u32";
 const HRESULT = "u32";
-/** Passed as one integer, columns in the low half: a struct by value would disable fast calls. */
+/** Passed as one integer, columns in the low half, which is how both processors pass the struct. */
 const COORD = "u32";
 const IN = "buffer";
 const OUT = "buffer";
@@ -168,14 +170,7 @@ const NTDLL = {
   RtlGetVersion: { result: "i32", parameters: [/* lpVersionInformation */ OUT] },
 } as const;
 
-type Symbols<S extends Deno.ForeignLibraryInterface> = Deno.DynamicLibrary<S>["symbols"];
-
 // All four are known DLLs, which Windows loads from System32 whatever the search path holds.
-function library<S extends Deno.ForeignLibraryInterface>(name: string, table: S): () => Symbols<S> {
-  let symbols: Symbols<S> | undefined;
-  return () => symbols ??= Deno.dlopen(name, table).symbols;
-}
-
 export const kernel32 = library("kernel32.dll", KERNEL32);
 export const advapi32 = library("advapi32.dll", ADVAPI32);
 export const shell32 = library("shell32.dll", SHELL32);

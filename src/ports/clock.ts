@@ -11,18 +11,33 @@ export interface Clock {
 /** `setTimeout` fires at once when given more than this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** About as long as a short command lives. */
+const YOUTH_MS = 500;
+
 export const systemClock: Clock = {
   now: () => performance.now(),
   wallTime: () => Date.now(),
   after(ms, action) {
-    let timer: ReturnType<typeof setTimeout>;
+    let timer: ReturnType<typeof setTimeout> | undefined;
     const arm = (left: number): void => {
       timer = left > LONGEST_TIMER_MS
         ? setTimeout(() => arm(left - LONGEST_TIMER_MS), LONGEST_TIMER_MS)
         : setTimeout(action, left);
     };
-    arm(ms);
-    return { [Symbol.dispose]: () => clearTimeout(timer) };
+    // The first `setTimeout` makes Deno load Node's timers, which adds a twentieth to a short
+    // command, all for deadlines that it will not reach. A signal's timeout loads nothing.
+    const youth = ms > YOUTH_MS && performance.now() < YOUTH_MS
+      ? AbortSignal.timeout(YOUTH_MS)
+      : undefined;
+    const armTheRest = () => arm(ms - YOUTH_MS);
+    if (youth) youth.addEventListener("abort", armTheRest);
+    else arm(ms);
+    return {
+      [Symbol.dispose]() {
+        youth?.removeEventListener("abort", armTheRest);
+        if (timer !== undefined) clearTimeout(timer);
+      },
+    };
   },
 };
 

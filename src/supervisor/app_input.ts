@@ -7,11 +7,13 @@ const HIGH_WATER_BYTES = 1024 * 1024;
 /** The app's input. A console that takes none must hold up nobody but the one who is typing. */
 export class AppInput {
   #app: ByteStream;
+  #onWrite: () => void;
   #encoder = new TextEncoder();
   #waitingBytes = 0;
 
-  constructor(app: ByteStream) {
+  constructor(app: ByteStream, onWrite: () => void) {
     this.#app = app;
+    this.#onWrite = onWrite;
   }
 
   get isCongested(): boolean {
@@ -22,6 +24,7 @@ export class AppInput {
   async write(input: Uint8Array | string): Promise<void> {
     const bytes = typeof input === "string" ? this.#encoder.encode(input) : input;
     this.#waitingBytes += bytes.length;
+    this.#onWrite();
     try {
       await this.#app.write(bytes);
     } catch (cause) {

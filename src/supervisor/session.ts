@@ -69,8 +69,8 @@ export class Session implements Driven {
     this.#log = parts.log;
     this.#size = parts.size;
     this.clock = parts.clock;
-    this.input = new AppInput(parts.app);
     this.#pump = new OutputPump(parts.clock);
+    this.input = new AppInput(parts.app, () => this.#pump.noteInput());
     this.#queries = new QueryArbiter(parts.clock, (reply) => this.input.answer(reply));
     this.#keeper = new RecordKeeper(
       parts.store,
@@ -167,7 +167,6 @@ export class Session implements Driven {
   /** Resolves when the console has taken the input. What a displaced client types is dropped. */
   async type(from: Viewer, bytes: Uint8Array): Promise<void> {
     if (from !== this.#owner) return;
-    this.#pump.noteInput();
     const endsInEscape = bytes.at(-1) === ESCAPE || bytes.at(-2) === ESCAPE;
     const modes = endsInEscape ? this.mirror.modes : undefined;
     // Records, not the app's own key protocol: the terminal has already had its say on that.

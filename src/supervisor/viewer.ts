@@ -1,4 +1,4 @@
-import { type Clock, within } from "../ports/clock.ts";
+import type { Clock } from "../ports/clock.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
@@ -25,9 +25,12 @@ export class Viewer {
   readonly within: string | undefined;
   #options: ViewerOptions;
   #queue: Uint8Array[] = [];
-  /** Present while something is being sent, and resolved when nothing is. */
-  #busy: PromiseWithResolvers<void> | undefined;
+  #isSending = false;
+  /** Present while the app has to wait for this client. */
+  #behind: PromiseWithResolvers<void> | undefined;
   #lastProgress = 0;
+  /** Left running between sends: a timer for each would cost every key a system call or two. */
+  #watchdog: Disposable | undefined;
   /** While frozen: how many rows had scrolled off in the last output that it was sent. */
   #frozenAt: number | undefined;
   #exit: Message<"exited"> | undefined;
@@ -64,16 +67,8 @@ export class Viewer {
   }
 
   /** Resolves when the client has taken everything, has gone, or has been given up as frozen. */
-  async caughtUp(): Promise<void> {
-    const { clock, mirror, onFreeze } = this.#options;
-    while (this.#busy && !this.isFrozen) {
-      const patience = this.#lastProgress + STALL_MS - clock.now();
-      if (patience > 0) await within(clock, patience, this.#busy.promise);
-      else {
-        this.#frozenAt = mirror.scrolled;
-        onFreeze();
-      }
-    }
+  caughtUp(): Promise<void> | undefined {
+    return this.#behind?.promise;
   }
 
   /** Waits for `work`, but not past its dismissal. One call at a time. */
@@ -86,7 +81,8 @@ export class Viewer {
     const { channel } = this.#options;
     this.#queue = [];
     this.#frozenAt = this.#exit = undefined;
-    this.#rest();
+    this.#watchdog?.[Symbol.dispose]();
+    this.#releaseApp();
     this.#onDismiss?.();
     if (why) channel.send({ type: why }).then(() => channel.close());
   }
@@ -98,14 +94,30 @@ export class Viewer {
   }
 
   async #send(): Promise<void> {
-    if (this.#busy) return;
-    this.#busy = Promise.withResolvers();
-    this.noteProgress();
+    if (this.#isSending) return;
+    this.#isSending = true;
     for (let message; (message = this.#next());) {
-      await this.#options.channel.send(message);
+      const taken = this.#options.channel.send(message);
       this.noteProgress();
+      if (!this.isFrozen) this.#behind ??= Promise.withResolvers();
+      this.#watchdog ??= this.#options.clock.after(STALL_MS, () => this.#checkForStall());
+      await taken;
     }
-    this.#rest();
+    this.#isSending = false;
+    this.#releaseApp();
+  }
+
+  #checkForStall(): void {
+    const { clock, mirror, onFreeze } = this.#options;
+    this.#watchdog = undefined;
+    if (!this.#behind) return;
+    const patience = this.#lastProgress + STALL_MS - clock.now();
+    if (patience > 0) this.#watchdog = clock.after(patience, () => this.#checkForStall());
+    else {
+      this.#frozenAt = mirror.scrolled;
+      this.#releaseApp();
+      onFreeze();
+    }
   }
 
   #next(): Message<"bytes" | "repaint" | "exited"> | undefined {
@@ -121,8 +133,8 @@ export class Viewer {
     return this.#exit;
   }
 
-  #rest(): void {
-    this.#busy?.resolve();
-    this.#busy = undefined;
+  #releaseApp(): void {
+    this.#behind?.resolve();
+    this.#behind = undefined;
   }
 }
