@@ -1,5 +1,6 @@
 // deno-lint-ignore-file no-control-regex
 
+import { concatBytes } from "./bytes.ts";
 import type { ByteStream } from "./ports/stream.ts";
 
 /** Level 61 with a feature ends the wait. Feature 28 would make the host use rectangle operations. */
@@ -45,18 +46,18 @@ export class HostOpening {
   /** What to pass on of the next piece of output, which may be cut anywhere. */
   filter(chunk: Uint8Array): Uint8Array {
     if (this.#isOver) return chunk;
-    let rest: Uint8Array = Uint8Array.from([...this.#held, ...chunk]);
-    const kept: number[] = [];
+    let rest = concatBytes([this.#held, chunk]);
+    const kept: Uint8Array[] = [];
     while (rest.length > 0 && !this.#isOver) {
       const ahead = String.fromCharCode(...rest.subarray(0, LOOKAHEAD));
       if (UNFINISHED.test(ahead)) break;
       const [sequence = ""] = SEQUENCE.exec(ahead) ?? [];
       this.#isOver = sequence === "" || sequence === WIN32_INPUT_REQUEST;
-      if (!this.#consume(sequence)) kept.push(...rest.subarray(0, sequence.length));
+      if (!this.#consume(sequence)) kept.push(rest.subarray(0, sequence.length));
       rest = rest.subarray(sequence.length);
     }
     this.#held = rest;
-    return Uint8Array.from(this.#isOver ? [...kept, ...rest] : kept);
+    return this.#isOver ? concatBytes([...kept, rest]) : concatBytes(kept);
   }
 
   #consume(sequence: string): boolean {

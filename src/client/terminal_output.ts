@@ -1,16 +1,7 @@
 import type { Clock } from "../ports/clock.ts";
 import type { RawConsole } from "../ports/console.ts";
 import { ModeTracker } from "../screen/mode_tracker.ts";
-
-/**
- * Nothing else happens during a write. So that keys are read, and the supervisor does not take a
- * slow terminal for a frozen one, each write is sized to take about this long at the most.
- */
-export const TURN_MS = 100;
-const SHORTEST_SLICE = 256;
-/** A link turns slow without notice, once its buffers fill. At 2 KB a second, this takes four. */
-const LONGEST_SLICE_BYTES = 8192;
-const MOST_BYTES_PER_UNIT = 3;
+import { TURN_MS, WritePace } from "./write_pace.ts";
 
 /** In two steps: some terminals copy the screen to their history when it is erased in one. */
 const BLANK_SCREEN = "\x1b[H\x1b[2K\x1b[2H\x1b[J\x1b[H";
@@ -24,7 +15,7 @@ export class TerminalOutput {
   #text = "";
   #isAscii = true;
   #interjection = "";
-  #sliceLength = SHORTEST_SLICE;
+  #pace = new WritePace();
 
   constructor(console: RawConsole, clock: Clock) {
     this.#console = console;
@@ -49,17 +40,15 @@ export class TerminalOutput {
   /** Writes what is held, for one turn at the most. Gives whether that was time enough. */
   flush(): boolean {
     const turnEnds = this.#clock.now() + TURN_MS;
-    const longest = Math.floor(LONGEST_SLICE_BYTES / (this.#isAscii ? 1 : MOST_BYTES_PER_UNIT));
     while (this.#text !== "") {
-      const length = Math.min(this.#sliceLength, longest);
+      const length = this.#pace.sliceLength(this.#isAscii);
       const end = this.#text.codePointAt(length - 1)! > 0xffff ? length + 1 : length;
       const slice = this.#text.slice(0, end);
       this.#text = this.#text.slice(end);
       const began = this.#clock.now();
       this.#write(slice);
       const now = this.#clock.now();
-      if (now - began >= TURN_MS) this.#sliceLength = SHORTEST_SLICE;
-      else if (this.#text !== "" && now - began < TURN_MS / 2) this.#sliceLength = length * 2;
+      this.#pace.note(slice.length, began, now);
       if (now >= turnEnds) return false;
     }
     return true;

@@ -1,5 +1,6 @@
 // A frame is a little-endian u32 length, which counts what follows it, a kind byte, and a body.
 
+import { concatBytes } from "../bytes.ts";
 import { DureError } from "../errors.ts";
 
 /** The peer sent something that is not the protocol. Only that connection is at fault. */
@@ -58,15 +59,7 @@ export class FrameDecoder {
   }
 
   #take(count: number): Uint8Array {
-    if (this.#chunks[0].length < count) {
-      const joined = new Uint8Array(this.#held);
-      let at = 0;
-      for (const chunk of this.#chunks) {
-        joined.set(chunk, at);
-        at += chunk.length;
-      }
-      this.#chunks = [joined];
-    }
+    if (this.#chunks[0].length < count) this.#chunks = [concatBytes(this.#chunks)];
     const first = this.#chunks[0];
     if (first.length === count) this.#chunks.shift();
     else this.#chunks[0] = first.subarray(count);

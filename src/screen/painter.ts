@@ -2,13 +2,26 @@ import { type Grid, rowSpans, type Span } from "./grid.ts";
 import { DEFAULT_PEN, type Pen } from "./pen.ts";
 import { CSI, RESET_PEN } from "./sequences.ts";
 
+/** Short enough that a piece's many small strings die young, which halves the cost of painting. */
+const PIECE_LENGTH = 32 * 1024;
+
 /** Gathers output for a terminal, and keeps track of the pen that it leaves that terminal with. */
 export class Painter {
   #output = "";
   #pen = DEFAULT_PEN;
+  #hasGiven = false;
 
-  get output(): string {
-    return this.#output;
+  /** Whether there has been no output at all. */
+  get isBlank(): boolean {
+    return !this.#hasGiven && this.#output === "";
+  }
+
+  /** Gives up what has gathered. */
+  take(): string {
+    const output = this.#output;
+    this.#hasGiven ||= output !== "";
+    this.#output = "";
+    return output;
   }
 
   /** Adds output that leaves the pen alone. */
@@ -37,9 +50,9 @@ export class Painter {
   /**
    * Paints from the row `first` to the end of the screen, on a blank screen with the cursor at home.
    * It writes as an app would, top to bottom, so that history scrolls into the terminal's own and
-   * the terminal does the wrapping.
+   * the terminal does the wrapping. Yields what has gathered whenever that is worth sending.
    */
-  paint(grid: Grid, first: number): void {
+  *paint(grid: Grid, first: number): Generator<string> {
     let last = grid.rows - 1;
     // Blank rows at the bottom are needed only to push history off the screen.
     while (first === 0 && last > 0 && grid.end(last) === 0 && !grid.wrapped(last)) last--;
@@ -52,6 +65,7 @@ export class Painter {
       }
       if (grid.wrapped(row + 1)) this.write(rowSpans(grid, row));
       else this.#writeLastRowOfLine(grid, row, continues);
+      if (this.#output.length >= PIECE_LENGTH) yield this.take();
     }
     this.use(DEFAULT_PEN);
   }

@@ -24,14 +24,14 @@ const NEVER_SAVED: SavedCursor<Mark> = {
 };
 
 /**
- * The output that makes a blank terminal in its default state like the model.
+ * The output that makes a blank terminal in its default state like the model, in pieces.
  *
  * The order matters. Cells are painted while every mode is still the default. Then comes all that
  * moves the cursor, then the cursor, and last the modes that would have disturbed the painting.
  *
  * @param history How many rows of history to write, or undefined for no cells at all.
  */
-export function restoreOutput(model: Restorable, history: number | undefined): string {
+export function* restoreOutput(model: Restorable, history: number | undefined): Generator<string> {
   const { state, cursor, margins } = model;
   const painter = new Painter();
   const cells = (screen: ScreenName) => history === undefined ? undefined : model.grid(screen);
@@ -42,7 +42,7 @@ export function restoreOutput(model: Restorable, history: number | undefined): s
   if (alternateFlags && !state.alternate) {
     painter.add(setMode("?1049", true) + alternateFlags + setMode("?1049", false));
   }
-  if (history !== undefined) painter.paint(model.grid("main"), 0 - history);
+  if (history !== undefined) yield* painter.paint(model.grid("main"), 0 - history);
   painter.add(state.kitty.main.replay());
 
   if (state.alternate === "?1049") save("main", setMode(state.alternate, true));
@@ -54,7 +54,7 @@ export function restoreOutput(model: Restorable, history: number | undefined): s
     painter.add(alternateFlags + moveTo(0, 0));
     // Some terminals fill the new screen with the background of the pen that was just saved.
     if (state.saved.main?.mark.pen.attributes.bg) painter.add(`${CSI}J`);
-    if (history !== undefined) painter.paint(model.grid("alternate"), 0);
+    if (history !== undefined) yield* painter.paint(model.grid("alternate"), 0);
     if (state.saved.alternate) save("alternate", SAVE_CURSOR);
   }
 
@@ -73,13 +73,13 @@ export function restoreOutput(model: Restorable, history: number | undefined): s
     painter.use(cursor.pen);
     painter.add(settings + (state.isOn(INSERT) ? `${CSI}${last.columns}P` : "") + last.text);
   } else {
-    if (painter.output || cursor.column > 0 || cursor.row > 0) {
+    if (!painter.isBlank || cursor.column > 0 || cursor.row > 0) {
       place(painter, cursor, model, grid, top);
     }
     painter.use(cursor.pen);
     painter.add(settings);
   }
-  return painter.output;
+  yield painter.take();
 }
 
 /** Takes on a saved cursor's state, has `sequence` save it, and goes back to the defaults. */

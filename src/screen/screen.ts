@@ -1,3 +1,4 @@
+import { concatBytes } from "../bytes.ts";
 import { sameSize, type Size } from "../size.ts";
 import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
 import { type Grid, type Region, rowSpans, textOf } from "./grid.ts";
@@ -6,7 +7,7 @@ import { Model } from "./model.ts";
 import type { Query } from "./query.ts";
 import { restoreOutput } from "./restore.ts";
 import { UnfinishedSequence } from "./unfinished_sequence.ts";
-import { concatBytes, Utf8Stream } from "./utf8_stream.ts";
+import { Utf8Stream } from "./utf8_stream.ts";
 
 export interface ScreenOptions {
   readonly size: Size;
@@ -163,10 +164,17 @@ export class Screen implements Disposable {
    * effect on both. The terminal must have this size, a blank screen, the cursor at home and
    * default modes. They erase no scrollback, and hold no query, bell or clipboard write.
    */
-  restore({ content = true, since }: RestoreOptions = {}): Uint8Array {
-    const output = restoreOutput(this.#model, content ? this.#rowsSince(since) : undefined) +
-      (this.#model.inSequence ? this.#unfinished.text : "");
-    return concatBytes(new TextEncoder().encode(output), this.#utf8.unfinished.slice());
+  restore(options?: RestoreOptions): Uint8Array {
+    return concatBytes([...this.restoreInPieces(options)]);
+  }
+
+  /** The same, painted as it is asked for. The screen must not change until the last piece. */
+  *restoreInPieces({ content = true, since }: RestoreOptions = {}): Generator<Uint8Array> {
+    const encoder = new TextEncoder();
+    const history = content ? this.#rowsSince(since) : undefined;
+    for (const piece of restoreOutput(this.#model, history)) yield encoder.encode(piece);
+    if (this.#model.inSequence) yield encoder.encode(this.#unfinished.text);
+    if (this.#utf8.unfinished.length > 0) yield this.#utf8.unfinished.slice();
   }
 
   [Symbol.dispose](): void {

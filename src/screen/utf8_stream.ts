@@ -1,3 +1,5 @@
+import { concatBytes } from "../bytes.ts";
+
 const NOTHING = new Uint8Array(0);
 
 /** Decodes UTF-8 that arrives in pieces. Unlike a streaming decoder, it shows what it holds back. */
@@ -11,20 +13,11 @@ export class Utf8Stream {
   }
 
   decode(piece: Uint8Array): string {
-    const bytes = concatBytes(this.#unfinished, piece);
+    const bytes = concatBytes([this.#unfinished, piece]);
     const end = endOfWholeCharacters(bytes);
     this.#unfinished = end === bytes.length ? NOTHING : Uint8Array.from(bytes.subarray(end));
     return this.#decoder.decode(bytes.subarray(0, end));
   }
-}
-
-/** Copies only if both have something in them. */
-export function concatBytes(first: Uint8Array, second: Uint8Array): Uint8Array {
-  if (first.length === 0 || second.length === 0) return first.length > 0 ? first : second;
-  const both = new Uint8Array(first.length + second.length);
-  both.set(first);
-  both.set(second, first.length);
-  return both;
 }
 
 function endOfWholeCharacters(bytes: Uint8Array): number {

@@ -32,6 +32,8 @@ export class Mirror {
   #screen: Screen | undefined;
   #loading: Promise<void> | undefined;
   #waiting: ((screen: Screen) => void)[] | undefined = [];
+  /** Paints what is left of the last restore, which has to happen before the screen changes. */
+  #finishRestore: (() => void) | undefined;
 
   constructor(options: MirrorOptions) {
     this.#options = options;
@@ -85,11 +87,22 @@ export class Mirror {
     });
   }
 
-  /** For use while {@link isCurrent}. Nothing if there has been no output, or the model fails. */
-  restore(options: RestoreOptions): Uint8Array {
-    let output: Uint8Array = new Uint8Array();
-    if (!this.#waiting) this.#apply((screen) => output = screen.restore(options));
-    return output;
+  /**
+   * The screen as it is now, for use while {@link isCurrent}. Each piece is painted when it is asked
+   * for, so the terminal takes in one while the next is made. There are none if there has been no
+   * output, and no more once the model fails.
+   */
+  restore(options: RestoreOptions): Iterator<Uint8Array, undefined> {
+    let pieces: IteratorObject<Uint8Array> = [].values();
+    if (!this.#waiting) this.#apply((screen) => pieces = screen.restoreInPieces(options));
+    this.#finishRestore = () => pieces = pieces.toArray().values();
+    return {
+      next: () => {
+        let result: IteratorResult<Uint8Array, undefined> = { done: true, value: undefined };
+        this.#guard(() => result = pieces.next() as typeof result);
+        return result;
+      },
+    };
   }
 
   async #load(size: Size): Promise<void> {
@@ -106,8 +119,17 @@ export class Mirror {
 
   #apply(step: (screen: Screen) => void): void {
     if (this.#waiting) return void this.#waiting.push(step);
+    this.#guard(() => {
+      const finishRestore = this.#finishRestore;
+      this.#finishRestore = undefined;
+      finishRestore?.();
+    });
+    this.#guard(() => this.#screen && step(this.#screen));
+  }
+
+  #guard(action: () => void): void {
     try {
-      if (this.#screen) step(this.#screen);
+      action();
     } catch (error) {
       this.#options.onFailure(error);
       this.#replaceScreen(this.#size);

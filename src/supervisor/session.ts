@@ -135,7 +135,7 @@ export class Session implements Driven {
     this.#acknowledge(channel);
     this.#setOwner(viewer, "displaced");
     this.resize(viewer, request.size);
-    viewer.show(mirror.restore({ content: request.restore }));
+    viewer.restore(request.restore);
     if (this.#exitCode !== undefined) viewer.showExit(this.#exitCode);
     this.begin();
     return viewer;

@@ -4,9 +4,6 @@ import { STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
 import type { Mirror } from "./mirror.ts";
 
-/** A restore goes out in pieces, so that each one taken shows that the client is alive. */
-const PIECE_BYTES = 64 * 1024;
-
 export interface ViewerOptions {
   readonly channel: SupervisorChannel;
   readonly clock: Clock;
@@ -24,6 +21,8 @@ export interface ViewerOptions {
 export class Viewer {
   readonly within: string | undefined;
   #options: ViewerOptions;
+  /** What is left of a restore. It goes ahead of the queue. */
+  #picture: Iterator<Uint8Array, undefined> | undefined;
   #queue: Uint8Array[] = [];
   #isSending = false;
   /** Present while the app has to wait for this client. */
@@ -46,9 +45,15 @@ export class Viewer {
     return this.#frozenAt !== undefined;
   }
 
+  /** Starts it off with the screen as it is now. The mirror must be current. */
+  restore(content: boolean): void {
+    this.#picture = this.#options.mirror.restore({ content });
+    this.#send();
+  }
+
   show(output: Uint8Array): void {
     if (this.isFrozen) return;
-    this.#enqueue(output);
+    this.#queue.push(output);
     this.#send();
   }
 
@@ -80,17 +85,11 @@ export class Viewer {
   dismiss(why?: "displaced" | "detached"): void {
     const { channel } = this.#options;
     this.#queue = [];
-    this.#frozenAt = this.#exit = undefined;
+    this.#picture = this.#frozenAt = this.#exit = undefined;
     this.#watchdog?.[Symbol.dispose]();
     this.#releaseApp();
     this.#onDismiss?.();
     if (why) channel.send({ type: why }).then(() => channel.close());
-  }
-
-  #enqueue(output: Uint8Array): void {
-    for (let at = 0; at < output.length; at += PIECE_BYTES) {
-      this.#queue.push(output.subarray(at, at + PIECE_BYTES));
-    }
   }
 
   async #send(): Promise<void> {
@@ -122,10 +121,12 @@ export class Viewer {
 
   #next(): Message<"bytes" | "repaint" | "exited"> | undefined {
     if (this.#hasSentExit) return undefined;
-    const bytes = this.#queue.shift();
+    const painted = this.#picture?.next().value;
+    if (!painted) this.#picture = undefined;
+    const bytes = painted ?? this.#queue.shift();
     if (bytes) return { type: "bytes", bytes };
     if (this.isFrozen) {
-      this.#enqueue(this.#options.mirror.restore({ since: this.#frozenAt }));
+      this.#picture = this.#options.mirror.restore({ since: this.#frozenAt });
       this.#frozenAt = undefined;
       return { type: "repaint" };
     }

@@ -2,7 +2,7 @@
 // with it, and the output is that of real programs.
 import { assertEquals, assertNotEquals } from "@std/assert";
 import { ModeTracker } from "../../src/screen/mode_tracker.ts";
-import { concatBytes } from "../../src/screen/utf8_stream.ts";
+import { concatBytes } from "../../src/bytes.ts";
 import { encode, screenWith } from "../unit/screen/support.ts";
 import { showInTmux } from "./tmux_terminal.ts";
 
@@ -32,7 +32,7 @@ for (const { name } of Deno.readDirSync(STREAMS)) {
       const ends = [cut + FOLLOWING_BYTES, stream.length];
       const panes = await showInTmux(ends.flatMap((end) => [
         stream.subarray(0, end),
-        concatBytes(restore, stream.subarray(cut, end)),
+        concatBytes([restore, stream.subarray(cut, end)]),
       ]));
       // The old host repaints rows that were wrapped with line feeds between them. That ends the
       // wrap in the model, as in the host itself, but not in tmux.
@@ -52,7 +52,7 @@ const UNTIDY_APP = "shell\r\n$ \x1b[3g\x1b[?1049h\x1b[?1003;1006;1h\x1b=\x1b[?25
 Deno.test("tmux gets back state that the recorded programs do not use", { ignore }, async () => {
   const [before, after] = [encode(UNTIDY_APP), encode("\x07x\x1b8y")];
   const outputs = [before, restoreAfter(before), encode("")];
-  const [raw, resumed, unrestored] = await showInTmux(outputs.map((o) => concatBytes(o, after)));
+  const [raw, resumed, unrestored] = await showInTmux(outputs.map((o) => concatBytes([o, after])));
   assertEquals(resumed, raw);
   assertNotEquals(unrestored, raw);
 });

@@ -1,5 +1,5 @@
 // deno-lint-ignore-file no-control-regex
-import { concatBytes } from "../../src/screen/utf8_stream.ts";
+import { concatBytes } from "../../src/bytes.ts";
 
 const STATE = [
   ...["cursor_x", "cursor_y", "cursor_flag", "scroll_region_upper", "scroll_region_lower"],
@@ -21,7 +21,10 @@ const MARK_RIGHT_EDGE = new TextEncoder().encode(
 
 /** What an 80x24 tmux pane holds after each of the outputs. */
 export async function showInTmux(outputs) {
-  const panes = await capture([...outputs, ...outputs.map((o) => concatBytes(o, MARK_RIGHT_EDGE))]);
+  const panes = await capture([
+    ...outputs,
+    ...outputs.map((o) => concatBytes([o, MARK_RIGHT_EDGE])),
+  ]);
   return outputs.map((_, i) => ({ ...panes[i], markedRows: panes[outputs.length + i].rows }));
 }
 
@@ -35,7 +38,9 @@ async function capture(outputs) {
     return new TextDecoder().decode(stdout);
   };
   try {
-    outputs.forEach((output, i) => Deno.writeFileSync(`${folder}/${i}`, concatBytes(output, END)));
+    outputs.forEach((output, i) =>
+      Deno.writeFileSync(`${folder}/${i}`, concatBytes([output, END]))
+    );
     await tmux(outputs.map((_, i) => [
       ...["new-session", "-d", "-s", `s${i}`, "-x", "80", "-y", "24"],
       `stty raw -echo && cat ${i} && exec cat >/dev/null`,

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertFalse } from "@std/assert";
 import { PROBE_MS } from "../../../src/client/presence.ts";
 import { relay } from "../../../src/client/relay.ts";
 import { BURST_GAP_MS, CUT_SEQUENCE_MS, ESCAPE_MS } from "../../../src/client/terminal_input.ts";
-import { TURN_MS } from "../../../src/client/terminal_output.ts";
+import { TURN_MS } from "../../../src/client/write_pace.ts";
 import { STALL_MS } from "../../../src/protocol/deadlines.ts";
 import { ManualClock, settle } from "../../support/manual_clock.ts";
 
