@@ -1,6 +1,6 @@
 // deno task compile [--arm64]: compiles the bundle to dist/dure.exe.
 
-import { PERMISSION_FLAGS } from "../ffi/own_command.ts";
+import { RUNTIME_FLAGS } from "../ffi/own_command.ts";
 
 const unknown = Deno.args.find((arg) => arg !== "--arm64");
 if (unknown !== undefined) {
@@ -11,7 +11,7 @@ if (unknown !== undefined) {
 const { code } = await new Deno.Command(Deno.execPath(), {
   args: [
     "compile",
-    ...PERMISSION_FLAGS,
+    ...RUNTIME_FLAGS,
     "--no-config",
     "--no-check",
     // The cache is a file in the temp folder, which an unelevated program could rewrite for an

@@ -2,12 +2,21 @@
 
 import { DureError } from "../src/errors.ts";
 
-/** The permissions that dure runs with, in every form. The compile task bakes in the same. */
+/** The permissions that dure runs with, in every form. */
 export const PERMISSION_FLAGS: readonly string[] = [
   "--allow-ffi",
   "--allow-read",
   "--allow-write",
   "--no-prompt",
+];
+
+/**
+ * All of Deno's flags for dure, which the compile task bakes in. Left to itself, V8 lets the heap of
+ * a busy supervisor grow by another 50 MB.
+ */
+export const RUNTIME_FLAGS: readonly string[] = [
+  ...PERMISSION_FLAGS,
+  "--v8-flags=--optimize-for-size",
 ];
 
 /** The hidden commands, and the module that is each one when dure runs from source. */
@@ -48,7 +57,7 @@ export function roleCommand(
 function denoCommand(entry: string): string[] {
   // The bundle needs no config, and must not pick one up from the folders around it.
   const config = entry.endsWith(".ts") ? "--no-lock" : "--no-config";
-  return [Deno.execPath(), "run", "--quiet", config, ...PERMISSION_FLAGS, entry];
+  return [Deno.execPath(), "run", "--quiet", config, ...RUNTIME_FLAGS, entry];
 }
 
 /** Gives up every permission but FFI, which is all that sessions use. */

@@ -125,9 +125,9 @@ export class Bench {
     return signal;
   }
 
-  /** Writes that fill a session's history with coloured lines. */
-  history() {
-    return largeWrites(this.inputs.lines("colour", SMALL, { count: FULL_HISTORY_LINES }));
+  /** Writes that fill a session's history. */
+  history(kind = "colour") {
+    return largeWrites(this.inputs.lines(kind, SMALL, { count: FULL_HISTORY_LINES }));
   }
 
   #variables(keeper) {

@@ -18,6 +18,7 @@ const aboveEmpty = (mb) => ({ text: `<= empty + ${mb} MB`, most: ({ empty }) => 
 export const TARGETS = {
   echo: [atMost(2, "bare"), atMost(1.2, "rust-dure"), atMost(0.5, "psmux")],
   flood: [atLeast(0.5, "bare"), atLeast(2, "rust-dure"), atLeast(2, "psmux")],
+  roundTrip: [atMost(2, "bare")],
   command: [atMost(1.15, "empty")],
   run: [{ text: "<= 2 x empty + bare", most: ({ empty, bare }) => 2 * empty + bare }],
   resume: [atMost(1.6, "empty")],

@@ -3,7 +3,7 @@
 
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, fromFileUrl, join } from "@std/path";
-import { PERMISSION_FLAGS } from "../../ffi/own_command.ts";
+import { RUNTIME_FLAGS } from "../../ffi/own_command.ts";
 import { open, windowsContext } from "../../ffi/sessions.ts";
 import { killSession } from "../../src/client/kill.ts";
 import { quoteCommand } from "../../src/quote.ts";
@@ -19,7 +19,7 @@ export const DENO_RUN = [Deno.execPath(), "run", "--quiet", "--no-config"];
 
 export const DURE = Deno.env.has("DURE_EXE")
   ? [Deno.env.get("DURE_EXE")]
-  : [...DENO_RUN, ...PERMISSION_FLAGS, projectPath("dist/dure.js")];
+  : [...DENO_RUN, ...RUNTIME_FLAGS, projectPath("dist/dure.js")];
 
 /** The command that runs a script of fixtures/apps. */
 export function fixtureApp(name, ...args) {

@@ -2,7 +2,7 @@
 
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { VERSION } from "../../cli/version.ts";
-import { PERMISSION_FLAGS } from "../../ffi/own_command.ts";
+import { PERMISSION_FLAGS, RUNTIME_FLAGS } from "../../ffi/own_command.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 const read = (path) => Deno.readTextFileSync(new URL(path, ROOT));
@@ -26,13 +26,14 @@ Deno.test("imports point one way, and src/ never touches the runtime", () => {
 });
 
 Deno.test("dure's permissions are FFI, read and write, however it is started", () => {
-  const flagsIn = (text) => text.match(/--(allow-[a-z]+|no-prompt)[^\s"]*/g);
+  const flagsIn = (text) => text.match(/--(allow-[a-z]+|no-prompt|v8-flags)[^\s"]*/g);
 
   assertEquals(PERMISSION_FLAGS, ["--allow-ffi", "--allow-read", "--allow-write", "--no-prompt"]);
-  assertEquals(flagsIn(config.tasks.dure), PERMISSION_FLAGS);
-  assertEquals(flagsIn(read("tests/winrig/dure")), PERMISSION_FLAGS);
-  assertEquals(flagsIn(read("tests/winrig/launcher/dure.c")), PERMISSION_FLAGS);
-  assertStringIncludes(read(".ci/compile.ts"), "...PERMISSION_FLAGS");
+  assertEquals(RUNTIME_FLAGS.filter((flag) => !flag.startsWith("--v8-flags=")), PERMISSION_FLAGS);
+  assertEquals(flagsIn(config.tasks.dure), RUNTIME_FLAGS);
+  assertEquals(flagsIn(read("tests/winrig/dure")), RUNTIME_FLAGS);
+  assertEquals(flagsIn(read("tests/winrig/launcher/dure.c")), RUNTIME_FLAGS);
+  assertStringIncludes(read(".ci/compile.ts"), "...RUNTIME_FLAGS");
   assertEquals(flagsIn(read(".ci/compile.ts")), null);
 });
 

@@ -1,6 +1,6 @@
 // Commands from start to end, and the library's round trips.
 
-import { SHELL } from "../../support/dure.ts";
+import { DURE, SHELL } from "../../support/dure.ts";
 import { each, timed } from "../measure.ts";
 import { TARGETS } from "../targets.ts";
 
@@ -11,6 +11,13 @@ export async function commands(bench) {
   const keepers = [];
   for (const keeper of bench.keepers) if (keeper.list) keepers.push(await bench.attached(keeper));
   await sessionCommands(bench, keepers, { among: "1 session", rounds: 9 });
+  // The exe has no code cache, so it parses the bundle at every start.
+  const uncached = DURE.toSpliced(2, 0, "--no-code-cache");
+  if (DURE.length > 1) {
+    const dure = () => bench.timeCommand([...uncached, "list"]);
+    const options = { rounds: 9, targets: TARGETS.command };
+    await besideEmpty(bench, "list, 1 session, no code cache", { dure }, options);
+  }
   for (const args of [["--version"], ["completions", "powershell"], ["doctor"]]) {
     await besideEmpty(bench, args[0], { dure: () => bench.timeDure(...args) }, { rounds: 3 });
   }
@@ -34,7 +41,16 @@ export async function library(bench) {
     const key = bench.inputs.letters(1);
     return puppet.during(["echo", text], () => timed(() => session.send(key, { until: { text } })));
   };
-  await bench.compare("Library: send a key, wait for its answer", { dure: send }, options);
+  const bare = await bench.attached(bench.keepers[0]);
+  const echo = () => {
+    const text = bare.puppet.signals();
+    const type = () => bare.terminal.type(bench.inputs.letters(1));
+    return bare.puppet.during(["echo", text], () => bare.terminal.timeUntil(text, type));
+  };
+  await bench.compare("Library: send a key, wait for its answer", { bare: echo, dure: send }, {
+    ...options,
+    targets: TARGETS.roundTrip,
+  });
   await bench.compare("Library: peek", { dure: () => timed(() => session.peek()) }, options);
 }
 

@@ -36,8 +36,12 @@ export async function resume(bench) {
 
   const prompt = await bench.flood(app, ["> "]);
   await compare("resume, no history", "resume", prompt, detach);
-  const last = await bench.flood(app, bench.history());
-  await compare("resume, full history, to the last cell", "resume", last, detach, TARGETS.resume);
+  let last;
+  for (const kind of ["long lines", "colour"]) {
+    last = await bench.flood(app, bench.history(kind));
+    const title = `resume, full history of ${kind}, to the last cell`;
+    await compare(title, "resume", last, detach, TARGETS.resume);
+  }
   await compare("watch, to the last cell", "watch", last, () => shell.terminal.type("\x03"));
 }
 

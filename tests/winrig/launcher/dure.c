@@ -4,7 +4,8 @@
 #include <windows.h>
 #include <stdio.h>
 
-#define DENO L"deno.exe run --quiet --no-config --allow-ffi --allow-read --allow-write --no-prompt"
+#define DENO L"deno.exe run --quiet --no-config --allow-ffi --allow-read --allow-write --no-prompt" \
+  L" --v8-flags=--optimize-for-size"
 
 static BOOL WINAPI leave_to_child(DWORD event) { return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT; }
 
