@@ -6,6 +6,7 @@ import { Struct } from "./memory.ts";
 export const JOB_OBJECT_LIMIT_BREAKAWAY_OK = 0x800;
 export const JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK = 0x1000;
 export const JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000;
+const ACCOUNTING = { kind: 1, size: 48, activeProcesses: 40 };
 const EXTENDED_LIMITS = { kind: 9, size: 144, flags: 16 };
 
 /** A job whose members die with its handle, and so with this process. Nobody inherits it. */
@@ -28,6 +29,16 @@ export function createLifetimeJob(allowBreakaway: boolean): Handle {
   );
   unlessReady.move();
   return job;
+}
+
+/** Undefined if the job cannot be read. */
+export function processCount(job: Handle): number | undefined {
+  const { kind, size, activeProcesses } = ACCOUNTING;
+  const accounting = new Struct(size);
+  // A null handle would mean the job that this process is in.
+  const isRead = job.value !== 0n &&
+    kernel32().QueryInformationJobObject(job.value, kind, accounting.bytes, size, null);
+  return isRead ? accounting.u32(activeProcesses) : undefined;
 }
 
 /** The limit flags of the innermost job around this process. Windows shows no outer one. */

@@ -13,12 +13,14 @@ import { type Child, createProcess, exitCodeOf } from "./create_process.ts";
 import { checkHresult } from "./error.ts";
 import { waitForExit } from "./exit_watch.ts";
 import { GENERIC_READ_WRITE, type Handle, open } from "./handle.ts";
-import { createLifetimeJob } from "./job.ts";
+import { createLifetimeJob, processCount } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
 import { Struct } from "./memory.ts";
 import { Pipe, randomPipeName } from "./pipe.ts";
 
 const PSEUDOCONSOLE_INHERIT_CURSOR = 1;
+/** PowerShell does not count: its editor draws suggestions, which a wait has to see settle. */
+const PLAIN_SHELL = /\\cmd\.exe$/i;
 
 /** Runs apps on Windows pseudoconsoles (ConPTY), each in a job that ends its whole tree. */
 export class ConptyBinding implements PseudoconsoleBinding {
@@ -42,7 +44,7 @@ export class ConptyBinding implements PseudoconsoleBinding {
     try {
       const child = createProcess({ ...plan, job, pseudoconsole: host.handle });
       rollback.move();
-      return new Conpty(job, host, child);
+      return new Conpty(job, host, child, PLAIN_SHELL.test(plan.image));
     } catch (error) {
       throw explainLaunchFailure(plan.image, error);
     }
@@ -122,8 +124,10 @@ class Conpty implements Pseudoconsole {
   readonly exited: Promise<ExitStatus>;
   #job: Handle;
   #host: ConsoleHost;
+  #isPlainShell: boolean;
 
-  constructor(job: Handle, host: ConsoleHost, { pid, process }: Child) {
+  constructor(job: Handle, host: ConsoleHost, { pid, process }: Child, isPlainShell: boolean) {
+    this.#isPlainShell = isPlainShell;
     this.#job = job;
     this.#host = host;
     this.pid = pid;
@@ -138,6 +142,10 @@ class Conpty implements Pseudoconsole {
 
   write(bytes: Uint8Array): Promise<void> {
     return this.#host.input.write(bytes);
+  }
+
+  readsPlainLines(): boolean {
+    return this.#isPlainShell && processCount(this.#job) === 1;
   }
 
   resize(size: Size): void {

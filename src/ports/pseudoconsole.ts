@@ -36,6 +36,8 @@ export interface Pseudoconsole extends ByteStream {
   readonly pid: number;
   /** Settles when the app itself has ended. Its output may still be on the way. */
   readonly exited: Promise<ExitStatus>;
+  /** True only if input is known to go to the terminal's own line editor, and to no program's. */
+  readsPlainLines?(): boolean;
   /** Throws if the platform refuses. */
   resize(size: Size): void;
   /**

@@ -1,23 +1,28 @@
 import { DureError } from "../errors.ts";
-import type { ByteStream } from "../ports/stream.ts";
+import type { Pseudoconsole } from "../ports/pseudoconsole.ts";
 
 /** With more than this waiting for the app, clients are asked to wait in turn. */
 const HIGH_WATER_BYTES = 1024 * 1024;
 
 /** The app's input. A console that takes none must hold up nobody but the one who is typing. */
 export class AppInput {
-  #app: ByteStream;
+  #app: Pseudoconsole;
   #onWrite: () => void;
   #encoder = new TextEncoder();
   #waitingBytes = 0;
 
-  constructor(app: ByteStream, onWrite: () => void) {
+  constructor(app: Pseudoconsole, onWrite: () => void) {
     this.#app = app;
     this.#onWrite = onWrite;
   }
 
   get isCongested(): boolean {
     return this.#waitingBytes > HIGH_WATER_BYTES;
+  }
+
+  /** Whether what reads it is known to take Enter however soon it comes. */
+  get takesEnterAtOnce(): boolean {
+    return this.#app.readsPlainLines?.() ?? false;
   }
 
   /** Queues the input at once, and resolves when the console has taken it. */

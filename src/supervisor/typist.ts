@@ -72,8 +72,9 @@ export class Typist {
     for (const [index, stroke] of strokes.entries()) {
       const previous = strokes[index - 1];
       const isEnter = stroke.at(-1) === "Enter";
-      if (isEnter && isBurst(previous)) await this.#settle(previous.length);
-      const pause = Math.max(this.#escapeEndsAt, isEnter ? this.#burstEndsAt : -Infinity) -
+      const needsQuiet = isEnter && !this.#input.takesEnterAtOnce;
+      if (isEnter && isBurst(previous)) await this.#settle(previous.length, needsQuiet);
+      const pause = Math.max(this.#escapeEndsAt, needsQuiet ? this.#burstEndsAt : -Infinity) -
         this.#clock.now();
       if (pause > 0) await sleep(this.#clock, pause);
 
@@ -91,8 +92,8 @@ export class Typist {
     }
   }
 
-  /** Waits until the app has shown the text and gone quiet, which is all that we can see of it. */
-  async #settle(length: number): Promise<void> {
+  /** Waits until the app has shown the text and, if need be, gone quiet. We can see no more of it. */
+  async #settle(length: number, needsQuiet: boolean): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>();
     const patience = Math.min(
       PATIENCE_MS + length * PATIENCE_MS_PER_CHARACTER,
@@ -101,6 +102,7 @@ export class Typist {
     let quiet: Disposable | undefined;
     using _limit = this.#clock.after(patience, resolve);
     using _output = this.#mirror.changes.add(() => {
+      if (!needsQuiet) return resolve();
       quiet?.[Symbol.dispose]();
       quiet = this.#clock.after(QUIET_MS, resolve);
     });

@@ -42,6 +42,10 @@ export class TestTerminal {
     return this.write(encodeText(text, modes) + pressed.join(""));
   }
 
+  readsPlainLines() {
+    return this.#console.readsPlainLines();
+  }
+
   resize(size) {
     this.screen.resize(size);
     this.#console.resize(size);

@@ -12,7 +12,14 @@ import { inheritableAttributes } from "../../ffi/win32/security.ts";
 import { pipeTransport } from "../../ffi/win32/transport.ts";
 import { DureError } from "../../src/errors.ts";
 import { systemClock, within } from "../../src/ports/clock.ts";
-import { DEADLINE_MS, DENO_RUN, realWindowsTest, Sandbox, windowsTest } from "../support/dure.ts";
+import {
+  DEADLINE_MS,
+  DENO_RUN,
+  realWindowsTest,
+  Sandbox,
+  SHELL,
+  windowsTest,
+} from "../support/dure.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";
 
 const OWN_PIPE = { serverPid: Deno.pid, timeoutMs: DEADLINE_MS };
@@ -142,4 +149,15 @@ windowsTest("a file that is held for a moment is waited for", async () => {
   assertEquals(await whileHeld(() => folder.deleteIf("record", (text) => text === "old")), false);
   assertEquals(await whileHeld(() => folder.deleteIf("record", (text) => text === "new")), true);
   assertEquals([folder.list(), await folder.deleteIf("record", () => true)], [[], false]);
+});
+
+windowsTest("cmd.exe reads plain lines only while it runs no other program", async () => {
+  await using sandbox = new Sandbox();
+  const shell = sandbox.terminal(SHELL);
+  await shell.waitFor(">");
+  assertEquals(shell.readsPlainLines(), true);
+
+  shell.write("cmd /d /k prompt inner$g\r");
+  await shell.waitFor("inner>");
+  assertEquals(shell.readsPlainLines(), false);
 });

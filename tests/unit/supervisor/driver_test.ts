@@ -32,6 +32,13 @@ Deno.test("Enter after a burst of text waits until the app has gone quiet", asyn
   assertEquals(app.typed, "hello\r");
 });
 
+Deno.test("Enter follows the echo at once where only plain lines are read", async () => {
+  const { world, app, handle } = await echoing();
+  app.readsPlainLines = () => true;
+  await world.attempt(handle.send("hello", { keys: ["Enter"] }), 1);
+  assertEquals(app.typed, "hello\r");
+});
+
 Deno.test("Enter in a request of its own keeps clear of a burst too, but not of one key", async () => {
   const { world, app, handle } = await echoing();
   await world.finish(handle.send("y", { keys: ["Enter"] }));
