@@ -213,6 +213,7 @@ class MemoryProcess {
       read: () => this.call("app.read", () => app.read()),
       write: (bytes) => this.result(write(bytes)),
       resize: (size) => this.callNow("app.resize", () => app.resize(size)),
+      readsPlainLines: () => app.readsPlainLines?.() ?? false,
       hangUp: () => this.call("app.hangUp", () => app.hangUp()),
       close: () => this.call("app.close", held[Symbol.dispose]),
     };
