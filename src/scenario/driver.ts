@@ -1,6 +1,7 @@
 /** Carries out the steps of one scenario, and says why when one fails. */
 import type { Outcome } from "../adapter/evidence.ts";
 import type { Condition } from "../adapter/goal.ts";
+import type { Input } from "../adapter/input.ts";
 import type { StepResult, TerminalAdapter } from "../adapter/terminal_adapter.ts";
 import { DureError } from "../errors.ts";
 import type { Clock } from "../ports/clock.ts";
@@ -26,6 +27,8 @@ const MAX_SNAPSHOT_MIB = 64;
 
 /** For a check that held before the app could have answered. It costs a passing run time. */
 const CONFIRMING: Patience = { quietMs: 100, giveUpMs: 1000 };
+/** The same once the app has answered, when only the rest of its drawing is to come. */
+const FINISHING: Patience = { ...CONFIRMING, quietMs: 25 };
 /** How long the screen must be still before it is written down as right. */
 const UPDATE_QUIET_MS = 500;
 
@@ -53,6 +56,10 @@ export class Driver {
   #app: TerminalAdapter;
   #options: DriverOptions;
   #awaitsReaction = false;
+  /** Whether the screen was seen to rest, with no input or output since. */
+  #atRest = false;
+  /** Whether the next change to the screen can only be the app's answer to the last input. */
+  #changeIsAnswer = false;
 
   constructor(scenario: Scenario, app: TerminalAdapter, options: DriverOptions) {
     this.#scenario = scenario;
@@ -99,17 +106,17 @@ export class Driver {
   async #send({ input, until }: InputStep): Promise<void> {
     const { outcome } = this.#app;
     if (outcome) throw new StepFailure(`The input could not be sent\n${describeEnd(outcome)}`);
+    this.#changeIsAnswer = this.#atRest && isTypingOrMoving(input);
+    this.#atRest = false;
     this.#demandReady(await this.#app.send(input, until), until);
   }
 
   #demandReady({ ready, outcome }: StepResult, until: Until | undefined): void {
-    const { mode, steps } = this.#scenario;
+    const { mode } = this.#scenario;
     this.#awaitsReaction = mode === "unmodified" && until === undefined;
     if (ready) return;
-    if (outcome!.kind === "run.finished" && until === undefined) {
-      // An app that quits prints no marker. A crash must not pass for that.
-      if (outcome!.payload.exit.value === 0 || steps.some(({ kind }) => kind === "exit")) return;
-    }
+    // An app that quits prints no marker. A crash must not pass for that.
+    if (outcome!.kind === "run.finished" && until === undefined && !this.#crashed) return;
     if (until) throw this.#unmet(describeUntil(until));
     const hint = mode === "marker" && isTimeout(outcome!)
       ? '\nAn app that prints no markers needs a scenario without "ready": "marker"'
@@ -168,20 +175,45 @@ export class Driver {
 
   async #comesToHold(holds: (screen: Screen) => boolean): Promise<boolean> {
     if (!this.#mayChange) return holds(this.#screen);
-    // What held before the app could answer proves nothing yet: it must go on holding.
-    let inDoubt = this.#awaitsReaction;
-    using stillness = this.#stillness(CONFIRMING);
+    const held = holds(this.#screen);
+    if (held && this.#awaitsReaction) await this.#confirm(holds);
+    else await this.#app.waitFor(holds);
+    this.#atRest &&= held;
+    return !this.#broken && holds(this.#screen);
+  }
+
+  /**
+   * What held before the app could answer proves nothing yet. This waits until it has gone on
+   * holding, or has ceased to and holds again.
+   */
+  async #confirm(holds: (screen: Screen) => boolean): Promise<void> {
+    // An answer may be only a highlight or the cursor that moves, so text alone would not show it.
+    const before = this.#changeIsAnswer ? JSON.stringify(this.#screen.frame()) : undefined;
+    using confirming = this.#stillness(CONFIRMING);
+    using finishing = this.#stillness(FINISHING);
+    let stillness = confirming;
+    let inDoubt = true;
     await this.#app.waitFor((screen, recheck) => {
       const held = holds(screen);
       inDoubt &&= held;
-      return inDoubt ? stillness.look(screen.text(), recheck) : held;
+      if (!inDoubt) return held;
+      if (before && stillness === confirming && before !== JSON.stringify(screen.frame())) {
+        stillness = finishing;
+      }
+      return stillness.look(screen.text(), recheck);
     });
-    return !this.#broken && holds(this.#screen);
+    this.#atRest = inDoubt && stillness.state === "still";
+    if (inDoubt && this.#crashed) {
+      throw new StepFailure(
+        `${describeEnd(this.#app.outcome!)}\nIf it is meant to, say so with an "exit" step`,
+      );
+    }
   }
 
   /** Whether the screen came to rest. */
   async #settle(patience: Patience, withStyles: boolean): Promise<boolean> {
     if (!this.#mayChange) return true;
+    this.#atRest = false;
     using stillness = this.#stillness(patience);
     const isOver: Condition = (screen, recheck) =>
       stillness.look(screen.text() && formatSnapshot(takeSnapshot(screen, withStyles)), recheck);
@@ -202,6 +234,13 @@ export class Driver {
     return this.#app.outcome?.kind === "run.failed";
   }
 
+  /** Whether the app has ended badly, in a scenario that has no step to judge its status. */
+  get #crashed(): boolean {
+    const { outcome } = this.#app;
+    return outcome?.kind === "run.finished" && outcome.payload.exit.value !== 0 &&
+      !this.#scenario.steps.some(({ kind }) => kind === "exit");
+  }
+
   #unmet(wanted: string, found?: string): StepFailure {
     const { outcome } = this.#app;
     const late = outcome && isTimeout(outcome);
@@ -212,6 +251,13 @@ export class Driver {
     ];
     return new StepFailure(lines.filter(Boolean).join("\n"));
   }
+}
+
+/** Other input, such as Enter, may be echoed or acknowledged well before it is answered. */
+function isTypingOrMoving(input: Input): boolean {
+  if ("text" in input) return !/\p{Cc}/u.test(input.text);
+  return "key" in input &&
+    /^(Shift,)?(.|Space|Tab|Backspace|Delete|Home|End|Arrow\w+|Page\w+)$/.test(String(input.key));
 }
 
 /** Whether the deadline passed while the run waited for output, and not on a write or a probe. */

@@ -53,6 +53,55 @@ Deno.test("a check that goes on holding passes, even on a screen that never rest
   }
 });
 
+/** An app that shows each input at once, and `later` 60 ms after it is sent `trigger`. */
+const echoing = (trigger, later) => (app, clock) => {
+  app.print("Menu");
+  app.onInput = (text) => {
+    app.print(text === "\x1b[B" ? "\x1b[B" : ".");
+    if (text === trigger) clock.after(60, () => app.print(later));
+  };
+};
+
+Deno.test("a check that goes on holding is cheap once a resting app has answered", async () => {
+  const inputs = [{ text: "a" }, { text: "b" }, { key: "ArrowDown" }, { key: "c" }];
+  const steps = inputs.flatMap((input) => [input, { expectNot: "Error" }]);
+
+  const result = await run(steps, echoing(), { ready: { until: "Menu" } });
+
+  const times = result.steps.filter(({ label }) => label.startsWith("expectNot"))
+    .map(({ durationMs }) => durationMs);
+  assertEquals([result.failure, times], [undefined, [100, 25, 25, 25]]);
+});
+
+Deno.test("an echo of Enter, or of an earlier input, is not taken for the answer", async () => {
+  const rest = [{ text: "a" }, { expectNot: "Error" }];
+  const cases = [["\r", { key: "Enter" }], ["x\r", { text: "x\n" }], ["c", { text: "b" }, {
+    text: "c",
+  }]];
+  for (const [trigger, ...inputs] of cases) {
+    const steps = [...rest, ...inputs, { expectNot: "Error" }];
+
+    const { failure } = await run(steps, echoing(trigger, "Error"), { ready: { until: "Menu" } });
+
+    assertEquals(failure.step, steps.length);
+  }
+});
+
+Deno.test("a crash is not an answer that lets a check go on holding", async () => {
+  const failureOf = async (code, ...more) => {
+    const app = (app) => {
+      app.print("Menu");
+      app.onInput = () => app.exit(code);
+    };
+    const steps = [{ expect: "Menu" }, { key: "Enter" }, { expectNot: "Error" }, ...more];
+    return (await run(steps, app)).failure;
+  };
+
+  assertMatch((await failureOf(3)).message, /^The app exited with status 3\n.*"exit" step$/);
+  assertEquals(await failureOf(3, { exit: 3 }), undefined);
+  assertEquals(await failureOf(0), undefined);
+});
+
 Deno.test("a failed step says what it expected, and the steps after it are skipped", async () => {
   const result = await run([{ cursor: { column: 9 } }, { text: "a" }], slowApp("Name:"));
 
