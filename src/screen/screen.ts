@@ -1,4 +1,5 @@
 import { concatBytes } from "../bytes.ts";
+import { Listeners } from "../listeners.ts";
 import { sameSize, type Size } from "../size.ts";
 import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
 import { type Grid, type Region, rowSpans, textOf } from "./grid.ts";
@@ -50,15 +51,18 @@ export class Screen implements Disposable {
   #size: Size;
   #utf8 = new Utf8Stream();
   #unfinished = new UnfinishedSequence();
-  #textListeners = new Set<(text: string) => void>();
-  #scrollListeners = new Set<(region: Region, erasing: boolean) => void>();
+  #textListeners = new Listeners<[text: string]>();
+  #scrollListeners = new Listeners<[region: Region, erasing: boolean]>();
   #breakHooks: { dispose(): void }[] = [];
 
   constructor({ size, scrollback, onQuery = () => {} }: ScreenOptions) {
     this.#size = size;
     this.#model = new Model(size, scrollback, onQuery);
     this.#model.onScroll = (erasing) => {
-      for (const listener of this.#scrollListeners) listener(this.#model.margins, erasing);
+      // This runs for every row of a flood, and mostly nobody listens.
+      if (this.#scrollListeners.size > 0) {
+        this.#scrollListeners.notify(this.#model.margins, erasing);
+      }
     };
   }
 
@@ -145,10 +149,13 @@ export class Screen implements Disposable {
    */
   onText(listener: (text: string) => void): Disposable {
     if (this.#textListeners.size === 0) this.#startReportingText();
-    return subscribe(this.#textListeners, listener, () => {
-      this.#model.onPrint = undefined;
-      for (const hook of this.#breakHooks.splice(0)) hook.dispose();
-    });
+    const subscription = this.#textListeners.add(listener);
+    return {
+      [Symbol.dispose]: () => {
+        subscription[Symbol.dispose]();
+        if (this.#textListeners.size === 0) this.#stopReportingText();
+      },
+    };
   }
 
   /**
@@ -156,7 +163,7 @@ export class Screen implements Disposable {
    * `erasing` says that the row moves into the history because the screen is being cleared.
    */
   onScroll(listener: (region: Region, erasing: boolean) => void): Disposable {
-    return subscribe(this.#scrollListeners, listener);
+    return this.#scrollListeners.add(listener);
   }
 
   /**
@@ -196,9 +203,7 @@ export class Screen implements Disposable {
 
   #startReportingText(): void {
     const model = this.#model;
-    const report = (text: string) => {
-      for (const listener of this.#textListeners) listener(text);
-    };
+    const report = (text: string) => this.#textListeners.notify(text);
     const lineBreak = () => (report("\n"), false);
     model.onPrint = (codes) => report(fromCodePoints(codes));
     this.#breakHooks = [
@@ -213,21 +218,11 @@ export class Screen implements Disposable {
       ),
     ];
   }
-}
 
-function subscribe<A extends unknown[]>(
-  listeners: Set<(...args: A) => void>,
-  listener: (...args: A) => void,
-  onEmpty?: () => void,
-): Disposable {
-  // Wrapped, so that one function can be subscribed twice and each subscription ends alone.
-  const entry = (...args: A) => listener(...args);
-  listeners.add(entry);
-  return {
-    [Symbol.dispose]() {
-      if (listeners.delete(entry) && listeners.size === 0) onEmpty?.();
-    },
-  };
+  #stopReportingText(): void {
+    this.#model.onPrint = undefined;
+    for (const hook of this.#breakHooks.splice(0)) hook.dispose();
+  }
 }
 
 function mapRows<T>(

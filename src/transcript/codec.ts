@@ -1,4 +1,5 @@
 /** Whole transcripts to and from bytes. Both ways apply every rule of the format. */
+import { concatBytes } from "../bytes.ts";
 import { InvalidTranscriptError, LIMITS, TranscriptLimitError } from "./limits.ts";
 import { decodeLine, encodeLine } from "./line.ts";
 import { advance, demandEnded, type Progress } from "./progress.ts";
@@ -42,14 +43,8 @@ export function serializeTranscript(records: Transcript): Uint8Array {
 }
 
 export function joinLines(lines: readonly Uint8Array[]): Uint8Array {
-  const bytes = new Uint8Array(lines.reduce((sum, line) => sum + line.length + 1, 0));
-  let offset = 0;
-  for (const line of lines) {
-    bytes.set(line, offset);
-    offset += line.length;
-    bytes[offset++] = LINE_FEED;
-  }
-  return bytes;
+  const end = Uint8Array.of(LINE_FEED);
+  return concatBytes(lines.flatMap((line) => [line, end]));
 }
 
 /** Checks the file's own limits on the way, so that nothing of an oversized file is parsed. */

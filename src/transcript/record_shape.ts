@@ -30,7 +30,7 @@ import {
 const MAX_SEED = 2n ** 64n - 1n;
 
 /** Whether `value` can be a run id, a record id or a member of a subject. */
-export function isIdentifier(value: string): boolean {
+function isIdentifier(value: string): boolean {
   return /^[a-z0-9._-]+$/.test(value);
 }
 

@@ -12,9 +12,9 @@ import {
 } from "./record.ts";
 
 /** Kept back for the end of a run: a stop, its diagnostic, a last observation and the outcome. */
-export const CLOSING_RECORDS = 4;
+const CLOSING_RECORDS = 4;
 /** Kept back for those records, besides their run id. It is not meant to hold a frame. */
-export const CLOSING_BYTES = 128 * 1024;
+const CLOSING_BYTES = 128 * 1024;
 
 /**
  * Builds a transcript as a run goes on. Each record is checked and encoded when it is added, and a
