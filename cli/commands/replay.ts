@@ -7,12 +7,17 @@ import { serializeTranscript } from "../../src/transcript/codec.ts";
 import { type RecordedRun, recordedRun } from "../../src/transcript/recorded_run.ts";
 import { loadTranscript } from "../../src/transcript/transcript_file.ts";
 import { reportComparison } from "../comparison.ts";
+import { interruptibly } from "../interruption.ts";
 import type { Invocation } from "../invocation.ts";
 import { escapeControls, reportWarning, stdout } from "../output.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 10;
 
-export default async function (invocation: Invocation): Promise<number> {
+export default function (invocation: Invocation): Promise<number> {
+  return interruptibly((signal) => run(invocation, signal));
+}
+
+async function run(invocation: Invocation, signal: AbortSignal): Promise<number> {
   const [path] = invocation.operands;
   const seconds = invocation.number("timeout", { min: 0.001, max: 86_400 });
   const source = await loadTranscript(denoFiles, path);
@@ -25,6 +30,9 @@ export default async function (invocation: Invocation): Promise<number> {
     directory,
     main: invocation.main,
   });
+
+  signal.throwIfAborted();
+  signal.addEventListener("abort", () => adapter[Symbol.asyncDispose]());
 
   const refusal = (why: string) => new UsageError(`Cannot replay ${path}\n${why}`);
   try {
@@ -39,6 +47,7 @@ export default async function (invocation: Invocation): Promise<number> {
     reportWarning(error.message);
   }
 
+  signal.throwIfAborted();
   const { kind, payload } = adapter.outcome!;
   if (kind === "run.failed") reportWarning(payload.error.message);
   stdout.line(

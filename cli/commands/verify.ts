@@ -2,26 +2,13 @@ import { verify } from "../../ffi/verify.ts";
 import { formatSummary } from "../../src/report/text.ts";
 import { parseShard } from "../../src/scenario/discover.ts";
 import { MAX_JOBS } from "../../src/scenario/verify.ts";
+import { interruptibly } from "../interruption.ts";
 import type { Invocation } from "../invocation.ts";
 import { reportDetail, stdout } from "../output.ts";
 import { VerifyProgress } from "../verify_progress.ts";
 
-/** As a shell reports a command that Ctrl+C ended. */
-const INTERRUPTED = 130;
-
-export default async function (invocation: Invocation): Promise<number> {
-  // Dying at once would leave behind, on Linux, any app that ignores a hang-up.
-  const interruption = new AbortController();
-  const interrupt = () => interruption.abort();
-  Deno.addSignalListener("SIGINT", interrupt);
-  try {
-    return await run(invocation, interruption.signal);
-  } catch (error) {
-    if (error === interruption.signal.reason) return INTERRUPTED;
-    throw error;
-  } finally {
-    Deno.removeSignalListener("SIGINT", interrupt);
-  }
+export default function (invocation: Invocation): Promise<number> {
+  return interruptibly((signal) => run(invocation, signal));
 }
 
 async function run(invocation: Invocation, signal: AbortSignal): Promise<number> {

@@ -6,15 +6,12 @@ import {
   replyTo,
   subjectPath,
 } from "../support/adapter_contract.ts";
-import { isInstalled, isRunning, NOT_LINUX } from "../support/linux.ts";
+import { isRunning, linuxTest, linuxTestWith } from "../support/linux.ts";
 import { ManualClock } from "../support/manual_clock.ts";
 
-adapterContract({ ignore: NOT_LINUX, forcedExit: { kind: "signal", value: "SIGKILL" }, isRunning });
+adapterContract({ test: linuxTest, forcedExit: { kind: "signal", value: "SIGKILL" }, isRunning });
 
-Deno.test("the cooperative helper works under Node too", {
-  // Node is not among the things that the project needs.
-  ignore: NOT_LINUX || !isInstalled("node"),
-}, async () => {
+linuxTestWith("node", "the cooperative helper works under Node too", async () => {
   await using app = realAdapter({ command: ["node", subjectPath("echo.mjs")] });
   await ready(app.start());
 
@@ -22,18 +19,14 @@ Deno.test("the cooperative helper works under Node too", {
   assertEquals(await replyTo(app, { resize: { columns: 50, rows: 9 } }), "resized 50x9");
 });
 
-Deno.test(
-  "a write to an app that never reads is ended by the deadline",
-  { ignore: NOT_LINUX },
-  async () => {
-    const clock = new ManualClock();
-    const command = ["sh", "-c", "stty raw -echo; echo deaf; exec sleep 600"];
-    await using app = realAdapter({ command, clock, deadlineMs: 1000, mode: "unmodified" });
-    await ready(app.start({ until: { text: "deaf" } }));
+linuxTest("a write to an app that never reads is ended by the deadline", async () => {
+  const clock = new ManualClock();
+  const command = ["sh", "-c", "stty raw -echo; echo deaf; exec sleep 600"];
+  await using app = realAdapter({ command, clock, deadlineMs: 1000, mode: "unmodified" });
+  await ready(app.start({ until: { text: "deaf" } }));
 
-    const step = app.send({ text: "x".repeat(1_000_000) });
-    await clock.advance(1000);
+  const step = app.send({ text: "x".repeat(1_000_000) });
+  await clock.advance(1000);
 
-    assertEquals((await step).outcome.payload.error.details.during, "write");
-  },
-);
+  assertEquals((await step).outcome.payload.error.details.during, "write");
+});

@@ -1,9 +1,8 @@
 import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
 import { PosixPtyBinding } from "../../ffi/posix/pseudoconsole.ts";
 import { DureError, UsageError } from "../../src/errors.ts";
-import { isRunning, NOT_LINUX } from "../support/linux.ts";
+import { isRunning, linuxTest } from "../support/linux.ts";
 
-const test = (name, fn) => Deno.test({ name, ignore: NOT_LINUX, fn });
 const BINDING = import.meta.resolve("../../ffi/posix/pseudoconsole.ts");
 const size = { columns: 80, rows: 24 };
 
@@ -39,7 +38,7 @@ async function pidsFrom(terminal) {
   return (await readText(terminal, /started\r\n/)).match(/\d+/g).map(Number);
 }
 
-test("the app leads a session that the terminal controls", async () => {
+linuxTest("the app leads a session that the terminal controls", async () => {
   await using terminal = shell("echo started >/dev/tty; exec sleep 600");
   await readText(terminal, /started/);
 
@@ -48,7 +47,7 @@ test("the app leads a session that the terminal controls", async () => {
   assertEquals(await terminal.exited, { code: 130, signal: "SIGINT" });
 });
 
-test("the app inherits no ignored signal and no descriptor", async () => {
+linuxTest("the app inherits no ignored signal and no descriptor", async () => {
   const status = await outputOf(spawn({ command: ["grep", "^Sig[IB]", "/proc/self/status"] }));
   // The fourth is the folder that ls has open.
   const descriptors = await outputOf(spawn({ command: ["ls", "-1", "/proc/self/fd"] }));
@@ -57,7 +56,7 @@ test("the app inherits no ignored signal and no descriptor", async () => {
   assertEquals(descriptors, "0\n1\n2\n3\n");
 });
 
-test("a given environment replaces ours, and its PATH finds the program", async () => {
+linuxTest("a given environment replaces ours, and its PATH finds the program", async () => {
   const environment = { PATH: "/nowhere:/usr/bin", KEPT: "1", CHANGED: "old" };
 
   const text = await outputOf(
@@ -72,37 +71,40 @@ test("a given environment replaces ours, and its PATH finds the program", async 
   );
 });
 
-test("TERM names this terminal unless the caller sets it", async () => {
+linuxTest("TERM names this terminal unless the caller sets it", async () => {
   assertEquals(await outputOf(shell("echo $TERM")), "xterm-256color\n");
   assertEquals(await outputOf(shell("echo $TERM", { variables: { TERM: "vt100" } })), "vt100\n");
 });
 
-test("a relative program is found from the app's directory", async () => {
+linuxTest("a relative program is found from the app's directory", async () => {
   assertEquals(await outputOf(spawn({ command: ["./pwd"], directory: "/usr/bin" })), "/usr/bin\n");
 });
 
-test("what cannot be run is refused with the reason", () => {
+linuxTest("what cannot be run is refused with the reason", () => {
   assertThrows(() => spawn({ command: ["/etc/passwd"] }), DureError, "Permission denied");
   assertThrows(() => spawn({ command: ["echo", "a\0b"] }), UsageError, "NUL");
   assertThrows(() => spawn({ command: ["env"], variables: { "A=B": "" } }), UsageError, "A=B");
   assertThrows(() => spawn({ command: [] }), UsageError, "empty");
 });
 
-test("output goes on after the app has closed its streams and opened them again", async () => {
+linuxTest("output goes on after the app has closed its streams and opened them again", async () => {
   assertEquals(await outputOf(shell("exec <&- >&- 2>&-; echo back >/dev/tty")), "back\n");
 });
 
-test("overlapping writes larger than the terminal's buffer arrive whole and in order", async () => {
-  await using terminal = shell("stty raw -echo; echo started; head -c 300000 | tr -s abc");
-  await readText(terminal, /started\n/);
+linuxTest(
+  "overlapping writes larger than the terminal's buffer arrive whole and in order",
+  async () => {
+    await using terminal = shell("stty raw -echo; echo started; head -c 300000 | tr -s abc");
+    await readText(terminal, /started\n/);
 
-  const blocks = [..."abc"].map((letter) => new TextEncoder().encode(letter.repeat(100_000)));
-  await Promise.all(blocks.map((block) => terminal.write(block)));
+    const blocks = [..."abc"].map((letter) => new TextEncoder().encode(letter.repeat(100_000)));
+    await Promise.all(blocks.map((block) => terminal.write(block)));
 
-  assertEquals(await outputOf(terminal), "abc");
-});
+    assertEquals(await outputOf(terminal), "abc");
+  },
+);
 
-test("closing ends descendants that left the group, the session or their parent", async () => {
+linuxTest("closing ends descendants that left the group, the session or their parent", async () => {
   const terminal = shell(`
     set -m; sleep 600 & echo $!; set +m
     setsid sleep 600 & echo $!
@@ -118,7 +120,7 @@ test("closing ends descendants that left the group, the session or their parent"
   assert(isRunning(bystander.pid));
 });
 
-test("a daemon is ended even when the app itself has already exited", async () => {
+linuxTest("a daemon is ended even when the app itself has already exited", async () => {
   await using terminal = shell(
     "trap '' HUP; setsid sleep 600 >/dev/null & echo $! started; exit 4",
   );
@@ -132,7 +134,7 @@ test("a daemon is ended even when the app itself has already exited", async () =
   assertEquals(await terminal.exited, { code: 4 });
 });
 
-test("threads that start apps at the same time each end their own daemons", async () => {
+linuxTest("threads that start apps at the same time each end their own daemons", async () => {
   const source = `
     import { PosixPtyBinding } from "${BINDING}";
     const command = ["sh", "-c", "trap '' HUP; setsid sleep 600 >/dev/null & echo $!"];
@@ -154,7 +156,7 @@ test("threads that start apps at the same time each end their own daemons", asyn
   assertEquals(daemons.filter((pid) => pid > 0 && !isRunning(pid)).length, 60);
 });
 
-test("with breakaway allowed, a process in a session of its own lives on", async () => {
+linuxTest("with breakaway allowed, a process in a session of its own lives on", async () => {
   const script = "setsid sh -c 'echo $$ started; exec sleep 600' & wait";
   const terminal = shell(script, { allowBreakaway: true });
   const [daemon] = await pidsFrom(terminal);
@@ -165,7 +167,7 @@ test("with breakaway allowed, a process in a session of its own lives on", async
   Deno.kill(daemon, "SIGKILL");
 });
 
-test("a hundred idle terminals hold up neither each other nor file work", async () => {
+linuxTest("a hundred idle terminals hold up neither each other nor file work", async () => {
   await using stack = new AsyncDisposableStack();
   const terminals = Array.from({ length: 100 }, () => stack.use(spawn({ command: ["cat"] })));
   const echoes = terminals.map((terminal) => readText(terminal, /!/));
@@ -193,7 +195,7 @@ async function statusOf(script, permission) {
   return (await child.status).code;
 }
 
-test("the binding needs no permission but FFI, and lets its process end", async () => {
+linuxTest("the binding needs no permission but FFI, and lets its process end", async () => {
   const script = `
     const terminal = start("sh", "-c", "exit $AMBIENT");
     terminal.read();
@@ -203,7 +205,7 @@ test("the binding needs no permission but FFI, and lets its process end", async 
   assertEquals(await statusOf(script, "--allow-ffi"), 9);
 });
 
-test("neither a closed terminal nor a failed start leaves a descriptor open", async () => {
+linuxTest("neither a closed terminal nor a failed start leaves a descriptor open", async () => {
   // Counted in another process, because test files that run side by side share this one's.
   const script = `
     const count = () => [...Deno.readDirSync("/proc/self/fd")].length;

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { runConfig } from "../../src/adapter/defaults.ts";
 import { ready, realAdapter } from "../support/adapter_contract.ts";
-import { isInstalled, NOT_LINUX } from "../support/linux.ts";
+import { linuxTestWith } from "../support/linux.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";
 
 /** Set `DURE_REPEATS=100` for the long check. */
@@ -39,10 +39,7 @@ async function repeatedFrames(command, started, steps) {
   );
 }
 
-Deno.test("vim gives the same frames on every run", {
-  // vim is not among the things that the project needs.
-  ignore: NOT_LINUX || !isInstalled("vim"),
-}, async () => {
+linuxTestWith("vim", "vim gives the same frames on every run", async () => {
   const command = ["vim", "-u", "NONE", "-i", "NONE", "-N", "-n", "lines.txt"];
 
   const frames = await repeatedFrames(command, shows("line 9", 0, 0), [
@@ -56,10 +53,7 @@ Deno.test("vim gives the same frames on every run", {
   assertEquals(frames[4].slice(0, 13), LINES.slice(0, 13).with(1, "hello line 2"));
 });
 
-Deno.test("less gives the same frames on every run", {
-  // less is not among the things that the project needs.
-  ignore: NOT_LINUX || !isInstalled("less"),
-}, async () => {
+linuxTestWith("less", "less gives the same frames on every run", async () => {
   const frames = await repeatedFrames(["less", "lines.txt"], shows("lines.txt", 9, 9), [
     // less sets application cursor keys, and does not know the fixed bytes of this one.
     [{ key: "ArrowDown" }, shows("line 10\n:", 9, 1)],

@@ -3,11 +3,9 @@
 import { assertEquals, assertNotEquals } from "@std/assert";
 import { ModeTracker } from "../../src/screen/mode_tracker.ts";
 import { concatBytes } from "../../src/bytes.ts";
+import { linuxTest } from "../support/linux.ts";
 import { encode, screenWith } from "../unit/screen/support.ts";
 import { showInTmux } from "./tmux_terminal.ts";
-
-/** These tests are skipped on Windows, where tmux does not run. */
-const ignore = Deno.build.os === "windows";
 
 const STREAMS = new URL("../../fixtures/streams/", import.meta.url);
 
@@ -24,7 +22,7 @@ function restoreAfter(output) {
 
 for (const { name } of Deno.readDirSync(STREAMS)) {
   if (!name.endsWith(".vt")) continue;
-  Deno.test(`tmux shows the same after a resume as without one: ${name}`, { ignore }, async () => {
+  linuxTest(`tmux shows the same after a resume as without one: ${name}`, async () => {
     const stream = Deno.readFileSync(new URL(name, STREAMS));
     for (let i = 1; i <= CUTS; i++) {
       const cut = Math.floor(stream.length * i / (CUTS + 0.2));
@@ -49,7 +47,7 @@ for (const { name } of Deno.readDirSync(STREAMS)) {
 const UNTIDY_APP = "shell\r\n$ \x1b[3g\x1b[?1049h\x1b[?1003;1006;1h\x1b=\x1b[?25;7l\x1b[4h" +
   "\x1b[3;9r\x1b[?6h\x1b[1;4:3;41mapp\x1b7\x1b[2;2H\x1b]2;job";
 
-Deno.test("tmux gets back state that the recorded programs do not use", { ignore }, async () => {
+linuxTest("tmux gets back state that the recorded programs do not use", async () => {
   const [before, after] = [encode(UNTIDY_APP), encode("\x07x\x1b8y")];
   const outputs = [before, restoreAfter(before), encode("")];
   const [raw, resumed, unrestored] = await showInTmux(outputs.map((o) => concatBytes([o, after])));
@@ -57,7 +55,7 @@ Deno.test("tmux gets back state that the recorded programs do not use", { ignore
   assertNotEquals(unrestored, raw);
 });
 
-Deno.test("tmux is as it was once an untidy app has been left", { ignore }, async () => {
+linuxTest("tmux is as it was once an untidy app has been left", async () => {
   const app = UNTIDY_APP.replace("\x1b]2;job", "\x1b[3");
   const tracker = new ModeTracker();
   tracker.observe(app);

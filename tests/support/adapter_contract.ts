@@ -13,6 +13,7 @@ import { replay } from "../../src/adapter/replay.ts";
 import { runScript } from "../../src/adapter/script.ts";
 import { DureError } from "../../src/errors.ts";
 import { parseTranscript } from "../../src/transcript/codec.ts";
+import { DENO_RUN } from "./dure.ts";
 
 /** Only a hang reaches this, however busy the machine is. */
 export const PATIENCE_MS = 30_000;
@@ -24,7 +25,7 @@ export function subjectPath(name) {
 }
 
 export function denoSubject(name, ...args) {
-  return [Deno.execPath(), "run", "--quiet", "--no-config", "-A", subjectPath(name), ...args];
+  return [...DENO_RUN, "-A", subjectPath(name), ...args];
 }
 
 /** An adapter on this platform's terminal. The default subject is the echoing one. */
@@ -46,12 +47,11 @@ export async function replyTo(app, input) {
 }
 
 /**
+ * @param platform.test Declares a test that runs on that platform only.
  * @param platform.forcedExit How an app that dure ended is reported.
  * @param platform.isRunning Whether a process runs. Where ending one takes time, it waits `waitMs`.
  */
-export function adapterContract({ ignore, forcedExit, isRunning }) {
-  const test = (name, fn) => Deno.test({ name, ignore, fn });
-
+export function adapterContract({ test, forcedExit, isRunning }) {
   test("text and keys reach the app as they were sent, and its exit finishes the run", async () => {
     await using app = realAdapter();
     await ready(app.start());
@@ -172,8 +172,6 @@ export function adapterContract({ ignore, forcedExit, isRunning }) {
   test("closing a terminal ends a pending read, and a write that the app never takes", async () => {
     const size = { columns: 80, rows: 24 };
     const terminal = platformBinding().spawn({ command: denoSubject("deaf.mjs"), size });
-    // A console host that has not had its answer takes three seconds to close.
-    terminal.write(new TextEncoder().encode("\x1b[?61;22c")).catch(() => {});
     const reading = (async () => {
       while (await terminal.read());
     })();

@@ -1,8 +1,9 @@
-/** Why a test in `tests/posix` is skipped: it needs a Linux pty. */
-export const NOT_LINUX = Deno.build.os !== "linux";
+const NOT_LINUX = Deno.build.os !== "linux";
 
-export function isInstalled(program) {
-  return new Deno.Command("sh", { args: ["-c", 'command -v "$0"', program] }).outputSync().success;
+/** The copy of itself that Deno offers as `node` does not count. */
+function isInstalled(program) {
+  const args = ["-c", 'command -v "$0" | grep -qv node_compat_bin', program];
+  return new Deno.Command("sh", { args }).outputSync().success;
 }
 
 /** A zombie has ended: it only waits for a parent, which in a container may never come. */
@@ -17,4 +18,10 @@ export function isRunning(pid) {
 /** A test that is skipped anywhere but on Linux. */
 export function linuxTest(name, fn) {
   Deno.test({ name: NOT_LINUX ? `${name} (needs Linux)` : name, ignore: NOT_LINUX, fn });
+}
+
+/** The same, and also skipped where `program` is not installed. */
+export function linuxTestWith(program, name, fn) {
+  if (NOT_LINUX || isInstalled(program)) return linuxTest(name, fn);
+  Deno.test({ name: `${name} (needs ${program})`, ignore: true, fn });
 }

@@ -1,20 +1,18 @@
 /** `dure verify`, `replay` and `compare` as a user runs them. Each platform's tests call this. */
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { DELIMITER, dirname, join } from "@std/path";
-import { DEADLINE_MS, DURE, projectPath } from "./dure.ts";
+import { DEADLINE_MS, DENO_RUN, DURE, projectPath } from "./dure.ts";
 import { temporaryFolder } from "./temporary_folder.ts";
 
-/** The cooperative scenario names `deno`, which is to be the one that runs the tests. */
-const PATH = dirname(Deno.execPath()) + DELIMITER + (Deno.env.get("PATH") ?? "");
+/**
+ * The cooperative scenario names `deno`, which is to be the one that runs the tests. Where there is
+ * no Node, Deno puts a copy of itself on the PATH as `node`, which would prove nothing about Node.
+ */
+const PATH = [dirname(Deno.execPath()), ...(Deno.env.get("PATH") ?? "").split(DELIMITER)]
+  .filter((folder) => !folder.endsWith("node_compat_bin")).join(DELIMITER);
 
 const ECHO = ["deno", "run", "--quiet", "--no-config", "-ER", "../../subjects/echo.mjs"];
-const GREETER = [
-  "deno",
-  "run",
-  "--quiet",
-  "--no-config",
-  projectPath("fixtures/subjects/greeter.mjs"),
-];
+const GREETER = [...DENO_RUN, projectPath("fixtures/subjects/greeter.mjs")];
 
 async function dure(cwd, ...args) {
   const { code, stdout, stderr } = await new Deno.Command(DURE[0], {
@@ -45,21 +43,21 @@ function isOnPath(program) {
   );
 }
 
-/** @param realApps For each scenario of fixtures/scenarios that this platform runs, its program. */
-export function verifyContract({ ignore, realApps }) {
+/**
+ * @param platform.test Declares a test that runs on that platform only.
+ * @param platform.realApps For each scenario of fixtures/scenarios that it runs, the program.
+ */
+export function verifyContract({ test, realApps }) {
   for (const [scenario, program] of Object.entries(realApps)) {
-    const missing = !ignore && !isOnPath(program);
-    const name = `the scenario ${scenario} passes${
-      missing ? ` (needs ${program} on the PATH)` : ""
-    }`;
-    Deno.test(name, { ignore: ignore || missing }, async () => {
+    const skip = (name, fn) => Deno.test.ignore(`${name} (needs ${program} on the PATH)`, fn);
+    (isOnPath(program) ? test : skip)(`the scenario ${scenario} passes`, async () => {
       const run = dure(projectPath("fixtures/scenarios"), "verify", `${scenario}.jsonc`);
 
       await assertRun(run, 0, /^1 passed/m);
     });
   }
 
-  Deno.test("verify fails without a snapshot, and passes after --update", { ignore }, async () => {
+  test("verify fails without a snapshot, and passes after --update", async () => {
     using folder = temporaryFolder();
     const steps = [{ text: "Zoë\n" }, { exit: 0 }, { snapshot: "end" }];
     const scenario = {
@@ -82,7 +80,7 @@ export function verifyContract({ ignore, realApps }) {
     assertMatch(read("o/a.cast"), /"x","0"\]\n$/);
   });
 
-  Deno.test("verify exits with 2 for no scenario or an invalid one", { ignore }, async () => {
+  test("verify exits with 2 for no scenario or an invalid one", async () => {
     using folder = temporaryFolder();
 
     await assertRun(dure(folder.path, "verify", "."), 2, /no scenario in/);
@@ -93,7 +91,7 @@ export function verifyContract({ ignore, realApps }) {
     await assertRun(dure(folder.path, "verify", "."), 2, /a\.json:1: step 1: "key"/);
   });
 
-  Deno.test("a cooperative scenario's transcript replays and compares", { ignore }, async () => {
+  test("a cooperative scenario's transcript replays and compares", async () => {
     using folder = temporaryFolder();
     const run = (...args) => dure(folder.path, ...args);
     const scenarios = projectPath("fixtures/scenarios/cooperative");

@@ -7,9 +7,7 @@ import { runConfig } from "../../src/adapter/defaults.ts";
 import { FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";
 import { Screen } from "../../src/screen/screen.ts";
 import { adapterContract, denoSubject, ready, realAdapter } from "../support/adapter_contract.ts";
-
-/** These need ConPTY. */
-const ignore = Deno.build.os !== "windows";
+import { windowsTest } from "../support/dure.ts";
 
 const SYNCHRONIZE = 0x10_0000;
 const WAIT_TIMEOUT = 0x102;
@@ -24,9 +22,13 @@ function isRunning(pid, { waitMs = 0 } = {}) {
   return result === WAIT_TIMEOUT;
 }
 
-adapterContract({ ignore, forcedExit: { kind: "code", value: FORCED_EXIT_CODE }, isRunning });
+adapterContract({
+  test: windowsTest,
+  forcedExit: { kind: "code", value: FORCED_EXIT_CODE },
+  isRunning,
+});
 
-Deno.test("the probe sees ConPTY wrap a size, and a tiny one work", { ignore }, async () => {
+windowsTest("the probe sees ConPTY wrap a size, and a tiny one work", async () => {
   const probe = new ChildProbe(new ConptyBinding(), roleCommand("__probe"));
   const measure = (columns, rows) => probe.measure({ columns, rows }, new AbortController().signal);
 
@@ -36,7 +38,7 @@ Deno.test("the probe sees ConPTY wrap a size, and a tiny one work", { ignore }, 
   ]);
 });
 
-Deno.test("a resize to 32,767 kills an app, so the adapter refuses it", { ignore }, async () => {
+windowsTest("a resize to 32,767 kills an app, so the adapter refuses it", async () => {
   const [size, fatal] = [{ columns: 80, rows: 4 }, { columns: 32_767, rows: 4 }];
   const bare = new ConptyBinding().spawn({ command: denoSubject("echo.mjs"), size });
   const onQuery = ({ answer }) => answer && bare.write(new TextEncoder().encode(answer));

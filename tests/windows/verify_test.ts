@@ -1,7 +1,7 @@
+import { windowsTest } from "../support/dure.ts";
 import { verifyContract } from "../support/verify_contract.ts";
 
 verifyContract({
-  // These need ConPTY.
-  ignore: Deno.build.os !== "windows",
+  test: windowsTest,
   realApps: { "windows/powershell": "pwsh", "windows/python": "python", "windows/node": "node" },
 });
