@@ -6,7 +6,7 @@ import { lostSupervisor } from "../src/client/connect.ts";
 import type { Ending } from "../src/client/relay.ts";
 import { DureError } from "../src/errors.ts";
 import type { Chord } from "../src/keys/chord.ts";
-import { parseDetachKey } from "../src/keys/detach_key.ts";
+import { parseDetachSetting } from "../src/keys/detach_key.ts";
 import type { SessionRecord } from "../src/store/record.ts";
 import type { Invocation } from "./invocation.ts";
 import { reportWarning, stderr } from "./output.ts";
@@ -14,8 +14,7 @@ import { reportWarning, stderr } from "./output.ts";
 /** What `--detach-key` says, to be laid over the config's settings. */
 export function detachKeyFlag(invocation: Invocation): { detachKey?: Chord } {
   const text = invocation.text("detach-key");
-  if (text === undefined) return {};
-  return { detachKey: text.toLowerCase() === "none" ? undefined : parseDetachKey(text) };
+  return text === undefined ? {} : { detachKey: parseDetachSetting(text) };
 }
 
 /** Runs `attach` on this console, reports how it ended, and gives the exit status. */

@@ -50,7 +50,8 @@ async function run(args: readonly string[], main: string): Promise<number> {
   }
   if (name === "--version" || name === "-V") return print(`dure ${VERSION}`);
   if (name === "--help" || name === "-h" || name === "help") {
-    return print(rest.length > 0 ? commandHelp(stdout, find(rest[0])) : overview(stdout));
+    const topic = rest.find((word) => !word.startsWith("-"));
+    return print(topic === undefined ? overview(stdout) : commandHelp(stdout, find(topic)));
   }
 
   const command = find(name);

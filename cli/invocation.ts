@@ -67,20 +67,31 @@ export class Invocation {
     return this.operands.length >= (this.command.operands?.length ?? 0);
   }
 
+  get #takesText(): boolean {
+    return this.command.operands?.includes("[TEXT]") ?? false;
+  }
+
   #readFlag(arg: string, rest: string[]): void {
     const [, name, inline] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg === "-h" ? "--help" : arg)!;
     const flags = flagsOf(this.command);
     if (!Object.hasOwn(flags, name) || !(arg.startsWith("--") || arg === "-h")) {
-      const meant = closest(name, Object.keys(flags));
       throw this.fault(
         `"dure ${this.command.name}" has no option ${arg.split("=")[0]}`,
-        meant ? `Did you mean --${meant}?` : "If it is text and not an option, put -- before it",
+        this.#adviceOnFlag(name, Object.keys(flags)),
       );
     }
     const flag = flags[name];
     if (this.has(name) && flag.value && !flag.repeats) throw this.fault(`--${name} is given twice`);
     const value = this.#checkValue(name, flag, inline ?? (flag.value ? rest.shift() : undefined));
     this.#values.set(name, [...this.all(name), value]);
+  }
+
+  #adviceOnFlag(name: string, known: string[]): string | undefined {
+    const meant = closest(name, known);
+    if (meant) return `Did you mean --${meant}?`;
+    if (this.#takesText) return "If it is text and not an option, put -- before it";
+    const spelledOut = known.find((flag) => flag[0] === name);
+    return spelledOut && `Did you mean --${spelledOut}?`;
   }
 
   #checkValue(name: string, flag: Flag, value: string | undefined): string {
@@ -104,7 +115,10 @@ export class Invocation {
     if (missing) throw this.fault(`${missing.replace("…", "")} is missing`, usage);
     const extra = operands.at(-1)?.endsWith("…") ? undefined : this.operands[operands.length];
     if (extra !== undefined) {
-      throw this.fault(`Unexpected argument ${JSON.stringify(extra)}`, usage);
+      const next = this.#takesText
+        ? "Put all of the text in quotes, and each key after --key"
+        : usage;
+      throw this.fault(`Unexpected argument ${JSON.stringify(extra)}`, next);
     }
   }
 }

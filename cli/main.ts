@@ -3,15 +3,16 @@
 async function main([first, ...rest]: readonly string[]): Promise<number> {
   switch (first) {
     case "__supervisor":
+      // Without its starter's address and pid, it was typed by hand.
+      if (rest.length !== 2) break;
       await (await import("../ffi/supervisor.ts")).runSupervisor(rest);
       return 0;
     case "__probe":
       return (await import("../ffi/probe.ts")).probeStatus();
     case "__complete":
       return await (await import("./complete.ts")).printCompletions(rest);
-    default:
-      return await (await import("./dispatch.ts")).dispatch(Deno.args, import.meta.url);
   }
+  return await (await import("./dispatch.ts")).dispatch(Deno.args, import.meta.url);
 }
 
 // Deno takes a signed number, and Windows gets the same 32 bits.

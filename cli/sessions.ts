@@ -17,8 +17,10 @@ export function contextOf(invocation: Invocation): Context {
 }
 
 /** The session that the command line names or, if it names none, that the user means. */
-export function recordOf(context: Context, { session }: Invocation): Promise<SessionRecord> {
-  return session === undefined ? chooseSession(context, ask) : findSession(context, session);
+export function recordOf(context: Context, invocation: Invocation): Promise<SessionRecord> {
+  const { session, command } = invocation;
+  if (session !== undefined) return findSession(context, session);
+  return chooseSession(context, (entries) => ask(entries, command.name));
 }
 
 export async function sessionOf(invocation: Invocation): Promise<Session> {
@@ -26,16 +28,19 @@ export async function sessionOf(invocation: Invocation): Promise<Session> {
   return new Session(context, await recordOf(context, invocation));
 }
 
-async function ask(entries: Entry[]): Promise<string> {
+async function ask(entries: Entry[], command: string): Promise<string> {
   const { sessionTable } = await import("./session_table.ts");
   const isShown = stderr.line(await sessionTable(entries.map(infoOf), Date.now(), stderr));
   const noChoice = (why: string) =>
-    new DureError(`${why}\nName the session, as in: dure resume ${entries[0].record.id}`);
+    new DureError(`${why}\nName the session, as in: dure ${command} ${entries[0].record.id}`);
   if (!isShown || !Deno.stdin.isTerminal()) throw noChoice("There is no terminal to ask on");
 
   stderr.write("Which session? ");
   const line = new Uint8Array(1024);
-  const answer = new TextDecoder().decode(line.subarray(0, Deno.stdin.readSync(line) ?? 0)).trim();
+  const typed = new TextDecoder().decode(line.subarray(0, Deno.stdin.readSync(line) ?? 0));
+  // Ctrl+C leaves the cursor after the question.
+  if (!typed.endsWith("\n")) stderr.line();
+  const answer = typed.trim();
   if (answer === "") throw noChoice("No session was chosen");
   return answer;
 }

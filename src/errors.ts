@@ -36,3 +36,9 @@ export function messageOf(error: unknown): string {
   const first = firstFailure(error);
   return first instanceof Error ? first.message : String(first);
 }
+
+/** The message of `error`, with `nextStep` as its second line unless it has one of its own. */
+export function advisedMessage(error: unknown, nextStep: string): string {
+  const message = messageOf(error);
+  return message.includes("\n") ? message : `${message}\n${nextStep}`;
+}

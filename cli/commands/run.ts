@@ -18,6 +18,9 @@ export default async function (invocation: Invocation): Promise<number> {
     const started = await startSession(context, invocation.program, { ...options, attach: false });
     await started.channel.close();
     started.record.warnings.forEach(reportWarning);
+    if (keyFlag.detachKey) {
+      reportWarning('--detach-key is for a terminal, and is not kept\nGive it to "dure resume"');
+    }
     stdout.line(String(started.record.id));
     return 0;
   }

@@ -1,4 +1,5 @@
 import { MAX_TEXT_LENGTH, textTooLong } from "../../src/client/session.ts";
+import { UsageError } from "../../src/errors.ts";
 import type { Invocation } from "../invocation.ts";
 import { sessionOf } from "../sessions.ts";
 import { reportWait, waitOptionsOf } from "../until.ts";
@@ -16,12 +17,22 @@ export default async function (invocation: Invocation): Promise<number> {
 }
 
 function readStandardInput(): string {
-  const decoder = new TextDecoder();
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const decode = (bytes?: Uint8Array): string => {
+    try {
+      return decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch (cause) {
+      throw new UsageError(
+        "Standard input is not UTF-8 text, so nothing was sent\nSave or convert it as UTF-8",
+        { cause },
+      );
+    }
+  };
   const buffer = new Uint8Array(64 * 1024);
   let text = "";
   for (let count; (count = Deno.stdin.readSync(buffer)) !== null;) {
-    text += decoder.decode(buffer.subarray(0, count), { stream: true });
+    text += decode(buffer.subarray(0, count));
     if (text.length > MAX_TEXT_LENGTH) throw textTooLong();
   }
-  return text + decoder.decode();
+  return text + decode();
 }

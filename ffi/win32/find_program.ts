@@ -31,13 +31,18 @@ export function findProgram(name: string, search: Search): Program {
   if (image) return { image, rule };
   const script = find(["", ".ps1"]);
   if (script) throw notAProgram(script);
-  if (rule !== "PATH") throw new DureError(`Cannot run "${name}": there is no file ${stems[0]}`);
+  // Other tools take a whole command line as one argument.
+  const unquote = /\s/.test(name) && "If that is a program and its arguments, leave the quotes off";
+  if (rule !== "PATH") {
+    throw new DureError(
+      `Cannot run "${name}": there is no file ${stems[0]}\n${unquote || "Check its path"}`,
+    );
+  }
   const isHere = suffixes.some((suffix) => search.isFile(join(search.directory, name + suffix)));
   throw new DureError(
     `Cannot run "${name}": it is not on PATH\n` +
-      (isHere
-        ? `To run the one in this directory, write .\\${name}`
-        : "Give its full path; for a shell's own command, run the shell, as in: cmd /c dir"),
+      (isHere ? `To run the one in this directory, write .\\${name}` : unquote ||
+        "Give its full path; for a shell's own command, run the shell, as in: cmd /c dir"),
   );
 }
 

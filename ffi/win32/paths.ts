@@ -1,3 +1,4 @@
+import { UsageError } from "../../src/errors.ts";
 import { kernel32, shell32 } from "./api.ts";
 import { checkHresult, Win32Error } from "./error.ts";
 import { open } from "./handle.ts";
@@ -22,6 +23,8 @@ function fetchPath(call: string, fill: (units: Uint16Array<ArrayBuffer>) => numb
 }
 
 export function absolutePath(path: string): string {
+  // Windows refuses this without setting an error code.
+  if (path.trim() === "") throw new UsageError("A path is empty\nName a file or a folder");
   const name = wide(path);
   return fetchPath(
     `Resolving ${path}`,

@@ -1,11 +1,12 @@
 // Finds out whether sessions will survive on this host, by trying one.
 
-import { DureError, messageOf } from "../errors.ts";
+import { advisedMessage, DureError } from "../errors.ts";
 import { HostOpening } from "../opening.ts";
 import { LATE, within } from "../ports/clock.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
 import { HOME_VARIABLE } from "../protocol/variables.ts";
 import { CONFIG_FILE, DEFAULT_SETTINGS, loadSettings } from "../store/settings.ts";
+import { STORE_ADVICE } from "../store/store.ts";
 import type { Context } from "./context.ts";
 import { Session } from "./session.ts";
 import { startSession } from "./start.ts";
@@ -50,7 +51,7 @@ async function* examineStore({ store }: Context): AsyncGenerator<Finding> {
       yield { verdict: "warning", topic: "earlier", text };
     }
   } catch (error) {
-    yield failed("store", error, `Mend that folder, or set ${HOME_VARIABLE} to another`);
+    yield failed("store", error, STORE_ADVICE);
   }
   try {
     const isDefault = await loadSettings(store.folder) === DEFAULT_SETTINGS;
@@ -127,12 +128,6 @@ async function showThenClose(
   }
 }
 
-/** Adds `advice` to an error that has none of its own. */
 function failed(topic: string, error: unknown, advice: string): Finding {
-  const message = messageOf(error);
-  return {
-    verdict: "failed",
-    topic,
-    text: message.includes("\n") ? message : `${message}\n${advice}`,
-  };
+  return { verdict: "failed", topic, text: advisedMessage(error, advice) };
 }

@@ -99,8 +99,10 @@ export class Session implements AsyncDisposable {
    *
    * @throws {TimeoutError} With the last screen.
    */
-  wait(until: Until, options: WaitOptions = {}): Promise<WaitResult> {
-    return this.send("", { ...options, until });
+  async wait(until: Until, options: WaitOptions = {}): Promise<WaitResult> {
+    // To `send`, a missing condition would mean not to wait at all.
+    checkUntil(until);
+    return await this.send("", { ...options, until });
   }
 
   /** The screen as it is now. */

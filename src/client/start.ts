@@ -86,6 +86,13 @@ export async function startSession(
 }
 
 function checkRequest(command: readonly string[], options: StartOptions): void {
+  const isText = (value: unknown) => typeof value === "string";
+  if (!Array.isArray(command) || !command.every(isText)) {
+    throw new UsageError('The command is not an array of strings\nWrite it as ["npm", "test"]');
+  }
+  if (!Object.values(options.env ?? {}).every((value) => value === undefined || isText(value))) {
+    throw new UsageError("A value in env is not a string");
+  }
   if (!command[0]) throw new UsageError("The command names no program");
   if (!command.every((argument) => argument.isWellFormed())) {
     throw new UsageError("The command holds half of a surrogate pair, so it is not Unicode text");

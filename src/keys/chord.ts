@@ -41,6 +41,12 @@ const ALIASES: Readonly<Record<string, readonly string[]>> = {
   "-": ["minus"],
 };
 
+/** Modifiers as tmux and Emacs write them, in `C-c` and `M-x`. Their Meta is the Alt key. */
+const INITIALS: ReadonlyMap<string, string> = new Map([["C", "Control"], ["M", "Alt"], [
+  "S",
+  "Shift",
+]]);
+
 /** The modifier bits that xterm and the kitty protocol share. Their parameter is the sum plus 1. */
 export const SHIFT = 1;
 export const ALT = 2;
@@ -102,7 +108,8 @@ export function parseKey(text: string): Chord {
 
   // A separator has something on each side, which leaves the last "+" of "ctrl++" to be the key.
   const words = written.split(/(?<=[^+-])[+-](?=.)/).map((word) => word.trim() || word);
-  const names = words.map((word) => nameOf(word, text));
+  const unabridged = words.map((word, i) => i < words.length - 1 && INITIALS.get(word) || word);
+  const names = unabridged.map((word) => nameOf(word, text));
   const key = names.pop()!;
   const stray = names.find((name) => !MODIFIERS.includes(name));
   if (stray !== undefined) {

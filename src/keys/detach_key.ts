@@ -37,6 +37,11 @@ export function parseDetachKey(text: string): Chord {
   );
 }
 
+/** Reads the `detachKey` setting or its flag, in which `none` means that there is no such key. */
+export function parseDetachSetting(text: string): Chord | undefined {
+  return text.toLowerCase() === "none" ? undefined : parseDetachKey(text);
+}
+
 function objectionTo(stroke: Keystroke): string | undefined {
   const { key, modifiers } = stroke;
   if (modifiers & META) return "most terminals do not report Meta";

@@ -1,7 +1,8 @@
-import { DureError, messageOf } from "../errors.ts";
+import { advisedMessage, DureError, messageOf } from "../errors.ts";
 import type { Folder } from "../ports/folder.ts";
 import type { Host } from "../ports/host.ts";
 import { type Liveness, type Owner, sameOwner } from "../ports/processes.ts";
+import { HOME_VARIABLE } from "../protocol/variables.ts";
 import { foldName, lockFileName } from "./name.ts";
 import {
   type Claim,
@@ -37,6 +38,9 @@ export interface Listing {
   readonly problems: BadRecordError[];
 }
 
+/** What to do when the store's folder cannot be used. */
+export const STORE_ADVICE = `Mend that folder, or set ${HOME_VARIABLE} to another`;
+
 const FAILURES_FILE = "failures.log";
 const FAILURES_KEPT = 20;
 const STAGING_FILE = /^staging-(\d+)-(\d+)-\d+\.tmp$/;
@@ -64,7 +68,7 @@ export class Store {
 
   /** Every session, or those of one name. What dead processes left behind is cleared on the way. */
   async list(name?: string): Promise<Listing> {
-    const files = this.folder.list();
+    const files = this.#files();
     const ids = files.map(idOfFileName).filter((id) => id !== undefined).sort((a, b) => a - b);
     const isWanted = (record: Claim | SessionRecord): boolean =>
       name === undefined ||
@@ -90,7 +94,7 @@ export class Store {
     return await this.#staged(
       formatRecord({ kind: "reserved", owner: this.self }),
       async (file) => {
-        const taken = new Set(this.folder.list().map(idOfFileName));
+        const taken = new Set(this.#files().map(idOfFileName));
         for (let id = 1;; id++) {
           if (taken.has(id)) continue;
           if (await this.folder.rename(file, recordFileName(id), { replace: false })) return id;
@@ -155,6 +159,14 @@ export class Store {
   /** Oldest first. */
   async failures(): Promise<string[]> {
     return (await this.folder.read(FAILURES_FILE))?.split(/\r?\n/).filter(Boolean) ?? [];
+  }
+
+  #files(): string[] {
+    try {
+      return this.folder.list();
+    } catch (cause) {
+      throw new DureError(advisedMessage(cause, STORE_ADVICE), { cause });
+    }
   }
 
   async #get(

@@ -14,6 +14,7 @@ export type Answer = Omit<Message<"done">, "type" | "request">;
 
 /** What a driver needs of its session. */
 export interface Driven {
+  readonly id: number;
   readonly clock: Clock;
   readonly mirror: Mirror;
   readonly input: AppInput;
@@ -63,7 +64,7 @@ export class Driver {
     const { text, keys, until, print } = request;
     if (!keys.every(isKey)) throw new UsageError("A key in the request is not known");
     const hasInput = text !== "" || keys.length > 0;
-    const { exitCode, mirror } = this.#session;
+    const { id, exitCode, mirror } = this.#session;
 
     if (until && "exit" in until) {
       // An app that ends before it has read everything has still done what was waited for.
@@ -71,7 +72,7 @@ export class Driver {
       const code = await new Promise<number>((resolve) => scope.use(this.#session.onExit(resolve)));
       return { exitCode: code, screen: print ? mirror.text({ history: true }) : undefined };
     }
-    if (hasInput && exitCode !== undefined) throw appEnded(exitCode, "so it takes no input");
+    if (hasInput && exitCode !== undefined) throw appEnded(id, exitCode, "so it takes no input");
     if (!until) return await this.#type(request, scope).then(() => ({}));
 
     const met = Promise.withResolvers<Answer | DureError>();
@@ -118,7 +119,7 @@ export class Driver {
     scope: DisposableStack,
     settle: (result: Answer | DureError) => void,
   ): Promise<Watcher> {
-    const { clock, mirror } = this.#session;
+    const { id, clock, mirror } = this.#session;
     const afterInput = text !== "" || keys.length > 0 ? { echo: text } : undefined;
     const watcher = await createWatcher(mirror.screen, until, { clock, afterInput });
     if (scope.disposed) {
@@ -134,7 +135,7 @@ export class Driver {
     scope.use(this.#session.onExit((code) => {
       if ("idleMs" in until) return succeed();
       // The app's last output may be waiting out the time that confirms it.
-      const error = appEnded(code, `while waiting for ${describeUntil(until)}`);
+      const error = appEnded(id, code, `while waiting for ${describeUntil(until)}`);
       scope.use(clock.after(2 * CONFIRM_MS, () => settle(error)));
     }));
     return watcher;
@@ -145,9 +146,9 @@ export function withdrawn(): DureError {
   return new DureError("The request was withdrawn");
 }
 
-function appEnded(code: number, circumstance: string): DureError {
+function appEnded(id: number, code: number, circumstance: string): DureError {
   return new DureError(
     `The app has exited with status ${code}, ${circumstance}\n` +
-      'See its last output with "dure peek", or collect it with "dure wait --until-exit"',
+      `See its last output with "dure peek ${id}", or collect it with "dure wait ${id} --until-exit"`,
   );
 }

@@ -91,6 +91,10 @@ export class Session implements Driven {
     this.driver = new Driver(this);
   }
 
+  get id(): number {
+    return this.#parts.record.id;
+  }
+
   get exitCode(): number | undefined {
     return this.#exitCode;
   }

@@ -1,4 +1,4 @@
-import { DureError, messageOf } from "../errors.ts";
+import { advisedMessage, DureError } from "../errors.ts";
 import { LATE, within } from "../ports/clock.ts";
 import type { Host } from "../ports/host.ts";
 import type { Listener } from "../ports/transport.ts";
@@ -7,9 +7,22 @@ import { PROMPT_MS, STARTUP_MS } from "../protocol/deadlines.ts";
 import { type Message, PROTOCOL_VERSION } from "../protocol/messages.ts";
 import { SESSION_ADDRESS_VARIABLE, SESSION_VARIABLE } from "../protocol/variables.ts";
 import { formatRecord, type SessionRecord } from "../store/record.ts";
-import { Store } from "../store/store.ts";
+import { Store, STORE_ADVICE } from "../store/store.ts";
 import { bannerOf, tieWarning } from "./banner.ts";
 import type { SessionParts } from "./session.ts";
+
+/** What to do about a step that fails without advice of its own. */
+const STEP_ADVICE = {
+  "opening its pipe": 'Try again, or run "dure doctor"',
+  "claiming its name and id": STORE_ADVICE,
+  "opening its log": "Name a file that you may write, in a folder that exists",
+  "starting the app": "Check that the same command starts there without dure",
+  "publishing its record": STORE_ADVICE,
+};
+
+interface Progress {
+  step: keyof typeof STEP_ADVICE;
+}
 
 /** A session that its starter knows of. */
 export interface Started {
@@ -31,7 +44,7 @@ export async function startSession(
   const request = await within(host.clock, STARTUP_MS, starter.receive());
   if (request === LATE || request?.type !== "start") return undefined;
 
-  const progress = { step: "" };
+  const progress: Progress = { step: "opening its pipe" };
   try {
     await using undo = new AsyncDisposableStack();
     const started = await assemble(host, request, undo, progress);
@@ -43,7 +56,8 @@ export async function startSession(
     starter.send({ type: "committed" });
     return started;
   } catch (error) {
-    await starter.send({ type: "failed", step: progress.step, reason: messageOf(error) });
+    const { step } = progress;
+    await starter.send({ type: "failed", step, reason: advisedMessage(error, STEP_ADVICE[step]) });
     return undefined;
   }
 }
@@ -52,12 +66,11 @@ async function assemble(
   host: Host,
   request: Message<"start">,
   undo: AsyncDisposableStack,
-  progress: { step: string },
+  progress: Progress,
 ): Promise<Started> {
   const { command, directory, environment, size, name, scrollback, lingerHours } = request;
   const held = undo.use(new DisposableStack());
 
-  progress.step = "opening its pipe";
   const listener = undo.adopt(host.transport.listen("session"), (listener) => listener.close());
 
   progress.step = "claiming its name and id";

@@ -83,7 +83,9 @@ export async function regexPattern(source: string, budget: Budget): Promise<Patt
 }
 
 function explain(source: string, error: unknown): string {
-  const reason = messageOf(error).replace(/^error parsing regexp: /, "");
+  const reason = messageOf(error).replace(/^error parsing regexp: /, "")
+    // The engine quotes the pattern with our flag in front of it.
+    .replace(`\`(?m)${source}\``, () => `\`${source}\``);
   const unsupported = (what: string): string =>
     `${what} cannot be matched in linear time\nRewrite the pattern without them`;
   if (/`\\[1-9k]/.test(reason)) return unsupported("back-references");

@@ -29,17 +29,33 @@ export function describeUntil(until: Until): string {
 }
 
 /**
- * Refuses a condition that is empty or too large. A regex's syntax is left to `createWatcher`.
+ * Refuses a condition that is malformed, empty or too large. A regex's syntax is left to `createWatcher`.
  *
  * @throws {UsageError}
  */
 export function checkUntil(until: Until): void {
+  if (!isOneCondition(until)) {
+    throw new UsageError(
+      "That is not one condition to wait for\n" +
+        "Give { text }, { regex } or { gone } with a string, { idleMs } or { exit: true }",
+    );
+  }
   if ("text" in until) checkLength("text", until.text, MAX_TEXT_LENGTH);
   else if ("gone" in until) checkLength("text", until.gone, MAX_TEXT_LENGTH);
   else if ("regex" in until) checkLength("regular expression", until.regex, MAX_REGEX_LENGTH);
   else if ("idleMs" in until && !(until.idleMs > 0 && Number.isFinite(until.idleMs))) {
     throw new UsageError(`Cannot wait for ${describeUntil(until)}\nGive a time above zero`);
   }
+}
+
+/** A program in plain JavaScript can pass anything, and the type lets two conditions through. */
+function isOneCondition(until: unknown): boolean {
+  const entries = Object.entries(until ?? {});
+  if (entries.length !== 1) return false;
+  const [[kind, value]] = entries;
+  if (kind === "exit") return value === true;
+  if (kind === "idleMs") return typeof value === "number";
+  return ["text", "regex", "gone"].includes(kind) && typeof value === "string";
 }
 
 function checkLength(what: string, value: string, limit: number): void {

@@ -74,4 +74,5 @@ windowsTest("resume takes this directory's session, and otherwise asks", async (
   const script = await sandbox.dure(["detach"]);
   assertEquals(script.code, 1);
   assertStringIncludes(script.stderr, "no terminal to ask on");
+  assertStringIncludes(script.stderr, "as in: dure detach 1");
 });

@@ -87,3 +87,22 @@ windowsTest("a store that cannot be made fails the start, naming the path", asyn
 
   assertFailure(result, 1, DURE_HOME);
 });
+
+windowsTest("text that is not UTF-8 is refused, with none of it typed", async () => {
+  await using sandbox = new Sandbox();
+  const session = await sandbox.start(SHELL);
+
+  for (const bytes of [[0xff, 0xfe, 0x61, 0], [0x63, 0x61, 0x66, 0xe9]]) {
+    const result = await sandbox.dure(["send", "1", "-"], { stdin: Uint8Array.from(bytes) });
+    assertFailure(result, 2, "not UTF-8");
+  }
+
+  await assertAnswers(session);
+});
+
+windowsTest("an empty path, and a supervisor started by hand, get a plain error", async () => {
+  await using sandbox = new Sandbox();
+
+  assertFailure(await sandbox.dure(["run", "--detach", "--log", "", ...SHELL]), 2, "path is empty");
+  assertFailure(await sandbox.dure(["__supervisor"]), 2, "There is no command");
+});

@@ -55,6 +55,9 @@ Deno.test("a slip in a command line is named, with its remedy", () => {
   refuses(["run", "--detatch", "x"], "Did you mean --detach?");
   refuses(["list", "-json"], "Did you mean --json?");
   refuses(["send", "1", "-rf"], "put -- before it");
+  refuses(["run", "-d", "x"], "Did you mean --detach?");
+  refuses(["kill", "--all"], "See: dure kill --help");
+  refuses(["send", "1", "ls", "Enter"], "in quotes, and each key after --key");
   refuses(["list", "--constructor"], "has no option --constructor");
   refuses(["run"], "COMMAND is missing");
   refuses(["run", "--", ""], "COMMAND is missing");

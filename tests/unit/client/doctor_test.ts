@@ -1,4 +1,4 @@
-import { assertEquals, assertStringIncludes } from "@std/assert";
+import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { examine } from "../../../src/client/doctor.ts";
 import { STARTUP_MS } from "../../../src/protocol/deadlines.ts";
 import { World } from "../../support/memory_sessions.ts";
@@ -70,5 +70,5 @@ Deno.test("each failure of doctor's trial says what to do", async () => {
   const [store, config, start] = troubles(await findings(world));
   assertStringIncludes(store, "set DURE_HOME");
   assertStringIncludes(config, "Mend or delete");
-  assertStringIncludes(start, "failed start");
+  assertMatch(start, /^failed start.*\n.*set DURE_HOME/);
 });

@@ -13,6 +13,9 @@ Deno.test("a wrong request is refused without connecting", async () => {
       () => handle.send("x", { keys: ["Entre"] }),
       () => handle.send("x".repeat(MAX_TEXT_LENGTH + 1)),
       () => handle.wait({ text: " " }),
+      ...[undefined, "x", { regex: /x/ }, { exit: false }, { text: "a", gone: "b" }]
+        .map((until) => () => handle.wait(until)),
+      () => world.launch({ env: { PORT: 80 } }),
       () => handle.wait({ text: "x" }, { timeoutMs: NaN }),
       () => handle.peek({ format: "png" }),
     ]

@@ -70,6 +70,9 @@ Deno.test("parseKey() takes aliases, either separator and modifiers in any order
     "+": "+",
     "q": "q",
     "G": "Shift+g",
+    "C-c": "Control+c",
+    "C-M-S": "Control+Alt+s",
+    "S-Tab": "Shift+Tab",
     " ": "Space",
   };
   for (const [text, key] of Object.entries(cases)) assertEquals(formatKey(parseKey(text)), key);

@@ -19,7 +19,13 @@ Deno.test("a config reads the same however an editor saved it", () => {
 
 Deno.test("a config with nothing in it gives the defaults", () => {
   for (
-    const text of ["", "\uFEFF\r\n", '// {"scrollback": 1}\r\n/* x\n */', '{"detachKey":null}']
+    const text of [
+      "",
+      "\uFEFF\r\n",
+      '// {"scrollback": 1}\r\n/* x\n */',
+      '{"detachKey":null}',
+      '{"detachKey":"None"}',
+    ]
   ) {
     assertEquals({ detachKey: undefined, ...parse(text) }, {
       detachKey: undefined,

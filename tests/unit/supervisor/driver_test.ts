@@ -154,6 +154,7 @@ for (const isCollected of [false, true]) {
     await world.clock.advance(1000);
     assertEquals([met.value, idle.value], [{ screen: "bye" }, { screen: "bye" }]);
     assertFailed(unmet, "exited with status 5");
+    assertFailed(unmet, '"dure wait 1 --until-exit"');
     assertEquals(await world.states(), isCollected ? [] : ["exited"]);
   });
 }

@@ -46,7 +46,9 @@ for (
   Deno.test(`a failure of ${call.source} while ${step} is named, and undone`, async () => {
     const world = new World();
     world.fail(call, (process) => isSupervisor(process) && isMeant(process));
-    assertFailed(await world.attempt(world.launch({ name: "job", log: "log" })), `while ${step}.`);
+    const start = await world.attempt(world.launch({ name: "job", log: "log" }));
+    assertFailed(start, `while ${step}.`);
+    assertEquals(start.error.message.split("\n").length, 2, "a cause and a next step");
     assertNothingLeft(world);
   });
 }

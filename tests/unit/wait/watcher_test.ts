@@ -90,7 +90,7 @@ Deno.test("a condition that cannot be run is refused with the reason", async () 
     [{ regex: "(a)\\1" }, "back-references"],
     [{ regex: "a(?=b)" }, "look-ahead"],
     [{ regex: "(?<!a)b" }, "look-behind"],
-    [{ regex: "(a" }, "missing closing )"],
+    [{ regex: "(a" }, "missing closing ): `(a`"],
     [{ regex: "a{1000}b{1000}c{1000}" }, "the limit is 2500"],
     [{ regex: "a".repeat(MAX_REGEX_LENGTH + 1) }, "the limit is 4096"],
     [{ text: "a".repeat(MAX_TEXT_LENGTH + 1) }, "the limit is 65536"],

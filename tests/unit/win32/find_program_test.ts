@@ -63,6 +63,9 @@ Deno.test("findProgram() takes an absolute path, with or without an extension", 
 Deno.test("findProgram() says what to do about each kind of miss", () => {
   assertThrows(() => find("x", [raw`C:\b\x.ps1`]), DureError, raw`pwsh -File "C:\b\x.ps1"`);
   assertThrows(() => find("x", [raw`C:\b\x`]), DureError, "name its interpreter");
+  for (const line of ["npm test", "cmd /c dir"]) {
+    assertThrows(() => find(line, []), DureError, "leave the quotes off");
+  }
   assertThrows(() => find("dir", []), DureError, "not on PATH\nGive its full path");
   assertThrows(() => find(raw`D:\x`, []), DureError, raw`there is no file D:\x`);
 });
