@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "@std/path";
-import { DureError, messageOf } from "../src/errors.ts";
+import { DureError, messageOf, UsageError } from "../src/errors.ts";
 import type { Files } from "../src/ports/files.ts";
 
 /** What to read first from a pipe, which has no size. */
@@ -71,7 +71,8 @@ async function attempt<T>(verb: string, path: string, work: () => Promise<T>): P
     return await work();
   } catch (cause) {
     const reason = messageOf(cause).replace(/ \(os error .*/s, "");
-    throw new DureError(
+    // Input that cannot be read is bad input, and must not pass for a failed test or a difference.
+    throw new (verb === "write" ? DureError : UsageError)(
       `Cannot ${verb} ${path}: ${reason}\nCheck the path, and that you may ${verb} it`,
       { cause },
     );

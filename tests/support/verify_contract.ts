@@ -111,6 +111,7 @@ export function verifyContract({ test, realApps }) {
     );
     await assertRun(run("compare", "echo.jsonl", "echo.jsonl"), 0, /^Equivalent/);
     await assertRun(run("compare", "echo.jsonl", "bob.jsonl"), 1, /payload\.text\n.*Ada.*\n.*Bob/);
+    await assertRun(run("compare", "echo.jsonl", "."), 2, /Cannot read \./);
     await assertRun(run("compare", "echo.jsonl", "cut.jsonl"), 2, /cut\.jsonl:\d+: the last line/);
   });
 }
