@@ -1,9 +1,17 @@
 /** Whether two runs did the same, and where they did not. */
 import { UsageError } from "../errors.ts";
+import { FORCED_EXIT_CODE } from "../ports/pseudoconsole.ts";
 import { parseTranscript } from "./codec.ts";
 import { InvalidTranscriptError } from "./limits.ts";
 import { canonical } from "./line.ts";
-import { isInput, isObject, type Kind, type Transcript, type TranscriptRecord } from "./record.ts";
+import {
+  type Exit,
+  isInput,
+  isObject,
+  type Kind,
+  type Transcript,
+  type TranscriptRecord,
+} from "./record.ts";
 
 /** One member on which two records disagree. */
 export interface Difference {
@@ -70,13 +78,17 @@ export function compareRecords(
   { frames = false }: CompareOptions = {},
 ): Verdict {
   const view = frames ? visiblePart : wholeRecord;
-  const [lefts, rights] = [left, right].map((records) => records.filter((each) => view(each)));
+  const [lefts, rights] = [left, right].map((records) => {
+    const stopped = records.some(({ kind }) => kind === "input.stop");
+    return records.map((record) => ({ ...record, seen: view(record, stopped) }))
+      .filter(({ seen }) => seen);
+  });
   const divergences: Divergence[] = [];
   for (let index = 0; index < Math.max(lefts.length, rights.length); index++) {
     const [a, b] = [lefts.at(index), rights.at(index)];
     const differences: Difference[] = [];
     if (a && b) {
-      collect(view(a), view(b), "", differences);
+      collect(a.seen, b.seen, "", differences);
       if (differences.length === 0) continue;
     }
     const { seq } = a ?? rights[index];
@@ -103,17 +115,27 @@ function wholeRecord(record: TranscriptRecord): object {
   return { ...record, run_id: undefined };
 }
 
-function visiblePart(record: TranscriptRecord): object | undefined {
+function visiblePart(record: TranscriptRecord, stopped: boolean): object | undefined {
   const { kind, payload } = record;
-  if (isInput(record) || kind === "run.finished") return { kind, payload };
+  const exitOf = (exit: Exit) => stopped && isForced(exit) ? "stopped" : exit;
+  if (isInput(record)) return { kind, payload };
+  if (kind === "run.finished") return { kind, payload: { ...payload, exit: exitOf(payload.exit) } };
   if (kind === "observation") {
-    const { frame, ui, process } = payload;
+    const { frame, ui } = payload;
+    const process = payload.process?.state === "exited"
+      ? { ...payload.process, exit: exitOf(payload.process.exit) }
+      : payload.process;
     // Some writers pad each line to the full width, which does not show.
     const lines = frame?.lines.map((line) => line.trimEnd());
     return { kind, payload: { frame: frame && { ...frame, lines }, ui, process } };
   }
   if (kind === "run.failed") return { kind, payload: { error: { code: payload.error.code } } };
   if (kind === "run.unsupported") return { kind, payload: { constraint: payload.constraint } };
+}
+
+/** Each platform has its own status for an app that was stopped, which says nothing of the app. */
+function isForced({ value }: Exit): boolean {
+  return value === FORCED_EXIT_CODE || value === "SIGKILL";
 }
 
 function collect(left: unknown, right: unknown, path: string, into: Difference[]): void {

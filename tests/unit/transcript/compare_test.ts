@@ -82,6 +82,26 @@ Deno.test("comparing frames sees a change of screen, cursor, input or exit", () 
   ]);
 });
 
+Deno.test("by frames, a stop is the same on every platform, but not the same as a crash", () => {
+  const endedBy = (last, exit) =>
+    numbered([
+      ...opening(),
+      observation(),
+      last,
+      observation({ process: { state: "exited", exit } }),
+      { ...finished, payload: { exit } },
+    ]);
+  const same = (last, exit, frames = true) =>
+    compareRecords(endedBy(last, { kind: "code", value: 15 }), endedBy(last, exit), { frames })
+      .equivalent;
+  const killed = { kind: "signal", value: "SIGKILL" };
+
+  assertEquals(same(input("stop"), killed), true);
+  assertFalse(same(input("stop"), killed, false));
+  assertFalse(same(input("stop"), { kind: "signal", value: "SIGSEGV" }));
+  assertFalse(same(input("text", { text: "q" }), killed));
+});
+
 Deno.test("the report shows the first differences and counts the rest", () => {
   const verdict = compareRecords(run(showing(["a", "b", "c"])), run(showing(["A", "B", "C"])));
 
