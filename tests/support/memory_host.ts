@@ -60,7 +60,7 @@ class MemoryProcess {
   #asleep;
   exited = this.#exit.promise;
 
-  constructor(machine, pid, { directory = "/work", env = {}, elevated = false, parent } = {}) {
+  constructor(machine, pid, { directory = "/project", env = {}, elevated = false, parent } = {}) {
     // Like a real creation time, it is past what a double holds exactly.
     const createdAt = 133_000_000_000_000_001n + BigInt(pid);
     Object.assign(this, { machine, pid, createdAt, directory, env, elevated, parent });

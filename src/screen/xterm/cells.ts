@@ -108,7 +108,7 @@ export function hasText({ _data: cells }: Line): boolean {
   return false;
 }
 
-function isBlank(content: number): boolean {
+export function isBlank(content: number): boolean {
   return content === EMPTY || content === SPACE;
 }
 

@@ -1,6 +1,6 @@
 import { MAX_SIDE, type Size } from "../../size.ts";
 import type { Mark } from "../grid.ts";
-import { endOf, isWide } from "./cells.ts";
+import { endOf, isBlank, isWide } from "./cells.ts";
 import { type Buffer, type Core, EMPTY, type Line, WORDS } from "./internals.ts";
 
 /** A place in the text. A reflow keeps the object that is each line's first row. */
@@ -23,6 +23,7 @@ export function resize(core: Core, size: Size, saved: readonly Mark[]): number {
     top: anchorOf(normal, 0, 0),
     cursor: anchorOf(normal, normal.x, normal.y),
   };
+  if (size.columns !== core.cols) emptyTrailingSpaces(normal);
   reflow(core, size);
 
   const { cols: columns, rows } = core;
@@ -47,6 +48,21 @@ export function resize(core: Core, size: Size, saved: readonly Mark[]): number {
   }
   core._inputHandler._parser.precedingJoinState = 0;
   return Math.max(top - oldTop, 0);
+}
+
+/**
+ * The host does not wrap the spaces at the end of a line, except up to the cursor, and xterm.js
+ * would. A console program clears its screen by filling every row with them.
+ */
+function emptyTrailingSpaces({ lines, ybase, x, y }: Buffer): void {
+  for (let row = 0; row < lines.length; row++) {
+    if (row + 1 < lines.length && lines.get(row + 1).isWrapped) continue;
+    const { length, _data: cells } = lines.get(row);
+    const kept = row === ybase + y ? x : 0;
+    for (let column = length - 1; column >= kept && isBlank(cells[column * WORDS]); column--) {
+      cells[column * WORDS] = EMPTY;
+    }
+  }
 }
 
 /**

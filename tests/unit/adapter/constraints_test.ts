@@ -40,14 +40,14 @@ Deno.test("the app gets exactly what the receipts say", async () => {
     TERMVERIFY_LOCALE: "de-CH",
     TZ: "UTC0",
     TERMVERIFY_TIMEZONE: "UTC",
-    TERMVERIFY_FS_ROOT: "/work",
+    TERMVERIFY_FS_ROOT: "/project",
     TERMVERIFY_NETWORK: "deny",
   });
   assertEquals(
     Object.assign({}, ...results.map(({ delivery }) => delivery?.env)),
     run.app.launch.variables,
   );
-  assertEquals([run.app.launch.directory, results[5].delivery.cwd], ["/work", "/work"]);
+  assertEquals([run.app.launch.directory, results[5].delivery.cwd], ["/project", "/project"]);
   assertEquals(results.map(({ tier }) => tier), Array(7).fill("delivered").with(4, "os"));
 });
 

@@ -50,5 +50,5 @@ Deno.test("a record that cannot be read is never taken for no session", async ()
   const { context } = world.client();
   assertEquals((await findSession(context, "one")).id, 1);
   await assertRejects(() => findSession(context, "two"), DureError, "Cannot read session 2");
-  await assertRejects(() => choose(world, "/work"), DureError, "Name the session");
+  await assertRejects(() => choose(world, "/project"), DureError, "Name the session");
 });

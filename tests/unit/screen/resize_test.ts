@@ -24,6 +24,13 @@ Deno.test("a narrower screen rewraps the cursor's line and keeps the cursor in t
   assertEquals(resized("abcd", [10, 2], [4, 2]), ["abcd", "|"]);
 });
 
+Deno.test("the spaces that cleared a screen are not wrapped, whatever their colour", () => {
+  for (const pen of ["", "\x1b[44m"]) {
+    const cleared = pen + [1, 2, 3].map((row) => `\x1b[${row}H${" ".repeat(10)}`).join("");
+    assertEquals(resized(`${cleared}\x1b[Ha\r\nb\r\n> `, [10, 3], [4, 3]), ["a", "b", "> |"]);
+  }
+});
+
 Deno.test("a wider screen joins wrapped rows and moves the cursor up", () => {
   assertEquals(resized("0\r\nabcdefg\r\n>", [4, 3], [10, 3]), ["abcdefg", ">|", ""]);
 });

@@ -141,8 +141,8 @@ for (const call of [/app.close/, /folder.delete/]) {
 
 Deno.test("the log takes all output, past the history, after what it held", async () => {
   const world = new World();
-  world.disk.files.set("/work/build.log", "old\n");
+  world.disk.files.set("/project/build.log", "old\n");
   const { app } = await world.start({ log: "build.log", scrollback: 0 });
   await world.print(app, "line\r\n".repeat(500));
-  assertEquals(world.disk.files.get("/work/build.log"), `old\n${"line\r\n".repeat(500)}`);
+  assertEquals(world.disk.files.get("/project/build.log"), `old\n${"line\r\n".repeat(500)}`);
 });
