@@ -23,7 +23,7 @@ export function cooperative(reply = (text) => `got ${JSON.stringify(text)}`) {
 
 export function memoryPorts(options) {
   const resolveDirectory = (path) => path.startsWith("missing") ? undefined : `/${path}`;
-  return cooperationPorts({ roots: { workspace: "work" }, resolveDirectory, ...options });
+  return cooperationPorts({ roots: { workspace: "project" }, resolveDirectory, ...options });
 }
 
 /** An adapter whose app is `behave`, and whose time stands still. */
