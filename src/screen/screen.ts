@@ -93,6 +93,11 @@ export class Screen implements Disposable {
     return this.#model.scrolled;
   }
 
+  /** How many rows the history holds. */
+  get historyRows(): number {
+    return this.#model.grid("main").history;
+  }
+
   /** Takes in output, which may be cut anywhere. It has had its full effect on return. */
   write(output: Uint8Array | string): void {
     const text = typeof output === "string" ? output : this.#utf8.decode(output);

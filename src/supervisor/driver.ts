@@ -12,6 +12,9 @@ import { type TypingHooks, Typist } from "./typist.ts";
 
 export type Answer = Omit<Message<"done">, "type" | "request">;
 
+/** Each cell becomes an object, and a supervisor that ran out of heap would take its app along. */
+export const MAX_PEEKED_CELLS = 5_000_000;
+
 /** What a driver needs of its session. */
 export interface Driven {
   readonly id: number;
@@ -37,6 +40,12 @@ export class Driver {
   peek(format: PeekFormat, history: boolean): string {
     const { screen } = this.#session.mirror;
     if (format === "text") return screen.text({ history });
+    if (history && screen.historyRows * screen.size.columns > MAX_PEEKED_CELLS) {
+      throw new UsageError(
+        `The history has over ${MAX_PEEKED_CELLS} cells, which is too many for ${format}\n` +
+          "Ask for it as text, or for the screen alone",
+      );
+    }
     const render = { ansi: renderAnsi, svg: renderSvg, json: JSON.stringify }[format];
     return render(screen.frame({ history }));
   }
