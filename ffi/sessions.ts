@@ -4,7 +4,7 @@ import { findSession } from "../src/client/find.ts";
 import { Session } from "../src/client/session.ts";
 import { infoOf, type SessionInfo } from "../src/client/session_info.ts";
 import { type StartOptions, startSession } from "../src/client/start.ts";
-import type { Trace } from "../src/store/store.ts";
+import { firstUnreadable, type Trace } from "../src/store/store.ts";
 import { type Origin, roleCommand } from "./own_command.ts";
 import { windowsHost } from "./win32/host.ts";
 
@@ -98,7 +98,7 @@ export async function open(session: number | string, options: StoreOptions = {})
  */
 export async function list(options: StoreOptions = {}): Promise<SessionInfo[]> {
   const { entries, problems } = await windowsContext(options).store.list();
-  const unreadable = problems.find((problem) => problem.isUnreadable);
+  const unreadable = firstUnreadable(problems);
   if (unreadable) throw unreadable;
   return entries.map(infoOf);
 }

@@ -1,4 +1,5 @@
 import { infoOf } from "../../src/client/session_info.ts";
+import { firstUnreadable } from "../../src/store/store.ts";
 import type { Invocation } from "../invocation.ts";
 import { escapeControls, reportError, reportWarning, stdout } from "../output.ts";
 import { sessionTable } from "../session_table.ts";
@@ -19,9 +20,8 @@ export default async function (invocation: Invocation): Promise<number> {
     const notes = warnings.map((text) => `${label} ${escapeControls(text)}`);
     stdout.line([await sessionTable(sessions, Date.now(), stdout), ...notes].join("\n"));
   }
-  // A record that cannot be read may be a running session, so then the list is not to be trusted.
   for (const { isUnreadable, message } of problems) {
     (isUnreadable ? reportError : reportWarning)(message);
   }
-  return problems.some(({ isUnreadable }) => isUnreadable) ? 1 : 0;
+  return firstUnreadable(problems) ? 1 : 0;
 }

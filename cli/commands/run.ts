@@ -29,6 +29,8 @@ export default async function (invocation: Invocation): Promise<number> {
   const settings = await loadSettings(context.store.folder);
   const { record, channel } = await startSession(context, invocation.program, {
     ...options,
+    scrollback: options.scrollback ?? settings.scrollback,
+    lingerHours: options.lingerHours ?? settings.lingerHours,
     size: sizeOf(windowsConsole),
     attach: true,
   });

@@ -2,13 +2,11 @@ import { DureError } from "../../src/errors.ts";
 import { kernel32 } from "./api.ts";
 import { fromUnits } from "./memory.ts";
 
-export const ERROR_INVALID_FUNCTION = 1;
 export const ERROR_FILE_NOT_FOUND = 2;
 export const ERROR_PATH_NOT_FOUND = 3;
 export const ERROR_ACCESS_DENIED = 5;
 export const ERROR_NO_MORE_FILES = 18;
 export const ERROR_SHARING_VIOLATION = 32;
-export const ERROR_NOT_SUPPORTED = 50;
 export const ERROR_FILE_EXISTS = 80;
 export const ERROR_INVALID_PARAMETER = 87;
 export const ERROR_BROKEN_PIPE = 109;
@@ -20,7 +18,6 @@ export const ERROR_NO_DATA = 232;
 export const ERROR_PIPE_NOT_CONNECTED = 233;
 export const ERROR_PIPE_CONNECTED = 535;
 export const ERROR_ELEVATION_REQUIRED = 740;
-export const ERROR_OPERATION_ABORTED = 995;
 export const ERROR_IO_PENDING = 997;
 export const ERROR_CANT_ACCESS_FILE = 1920;
 

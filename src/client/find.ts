@@ -2,7 +2,7 @@ import { displayPath } from "../display_path.ts";
 import { DureError, NoSuchSessionError } from "../errors.ts";
 import { parseSelector } from "../store/name.ts";
 import type { SessionRecord } from "../store/record.ts";
-import type { Entry } from "../store/store.ts";
+import { type Entry, firstUnreadable } from "../store/store.ts";
 import { closest } from "../suggest.ts";
 import type { Context } from "./context.ts";
 
@@ -20,7 +20,7 @@ export async function findSession(
   const { entries, problems } = await store.list(wanted);
   if (entries.length > 0) return entries[0].record;
   // The name may be in the very record that cannot be read.
-  const unreadable = problems.find((problem) => problem.isUnreadable);
+  const unreadable = firstUnreadable(problems);
   if (unreadable) throw unreadable;
   const names = (await store.list()).entries.flatMap(({ record }) => record.name ?? []);
   const meant = closest(wanted, names);
@@ -39,7 +39,7 @@ export async function chooseSession(
   ask: (entries: Entry[]) => Promise<string>,
 ): Promise<SessionRecord> {
   const { entries, problems } = await context.store.list();
-  const unreadable = problems.find((problem) => problem.isUnreadable);
+  const unreadable = firstUnreadable(problems);
   if (unreadable) {
     throw new DureError(`${unreadable.message}\nName the session that you mean`);
   }

@@ -2,10 +2,9 @@ import { DureError, messageOf, TimeoutError, UsageError } from "../errors.ts";
 import { type Clock, LATE, within } from "../ports/clock.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
-import type { Message } from "../protocol/messages.ts";
+import type { Message, Request } from "../protocol/messages.ts";
 import { lostSupervisor } from "./connect.ts";
 
-type Request = Message<"drive" | "peek" | "detach" | "status">;
 type Unnumbered<R> = R extends Request ? Omit<R, "request"> : never;
 
 /** Requests to one session over one channel, any number at once. */

@@ -137,6 +137,9 @@ export type Message<T extends (ToSupervisor | ToClient)["type"]> = Extract<
   { type: T }
 >;
 
+/** A message that gets `done` or `refused`. */
+export type Request = Message<"drive" | "peek" | "detach" | "status">;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 

@@ -41,6 +41,11 @@ export interface Listing {
 /** What to do when the store's folder cannot be used. */
 export const STORE_ADVICE = `Mend that folder, or set ${HOME_VARIABLE} to another`;
 
+/** A record that cannot be read may be a running session, so with one a listing is not whole. */
+export function firstUnreadable(problems: readonly BadRecordError[]): BadRecordError | undefined {
+  return problems.find((problem) => problem.isUnreadable);
+}
+
 const FAILURES_FILE = "failures.log";
 const FAILURES_KEPT = 20;
 const STAGING_FILE = /^staging-(\d+)-(\d+)-\d+\.tmp$/;

@@ -3,14 +3,12 @@ import { LATE, within } from "../ports/clock.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
 import { ProtocolError } from "../protocol/frames.ts";
-import type { Message, ToSupervisor } from "../protocol/messages.ts";
+import type { Message, Request, ToSupervisor } from "../protocol/messages.ts";
 import { type Answer, withdrawn } from "./driver.ts";
 import { failureText } from "./failure_text.ts";
 import type { Session } from "./session.ts";
 import type { Spectator } from "./spectator.ts";
 import type { Viewer } from "./viewer.ts";
-
-type Request = Message<"drive" | "peek" | "detach" | "status">;
 
 /** The most sends and waits that one connection may have open. */
 export const MAX_OPEN_REQUESTS = 256;
