@@ -19,6 +19,8 @@ const RAW_OUTPUT = 0x1 | 0x2 | 0x4 | 0x8;
 const SCREEN_BUFFER_INFO = { size: 22, left: 10, top: 12, right: 14, bottom: 16 };
 const RECORDS_PER_READ = 4096;
 const CANCEL_TIMEOUT_MS = 1000;
+/** After this long without input a read takes over from the wait, since it fails if the host dies. */
+const INPUT_WAIT_MS = 10_000;
 
 /** What the host raises as a signal whatever the mode, as the win32 key records that cause it. */
 const SIGNAL_KEYS = {
@@ -101,14 +103,15 @@ class Takeover implements RawConsole {
     }
   }
 
-  #readRecords(): Promise<number> {
+  /**
+   * Waits before it reads. Hosts from before April 2025 overlook input that comes just as a read
+   * finds none, so a key or the end of a paste would lie there until the next key.
+   */
+  async #readRecords(): Promise<number> {
+    const api = kernel32();
+    await api.WaitForMultipleObjects(1, BigUint64Array.of(this.#input), 0, INPUT_WAIT_MS);
     const { bytes } = this.#records;
-    return kernel32().ReadConsoleInputW(
-      this.#input,
-      bytes,
-      RECORDS_PER_READ,
-      this.#recordCount.bytes,
-    );
+    return api.ReadConsoleInputW(this.#input, bytes, RECORDS_PER_READ, this.#recordCount.bytes);
   }
 
   /** Ends a read without waiting for a key, and gives whether it succeeded. */

@@ -89,6 +89,21 @@ windowsTest("keys from a terminal that sends records arrive as they do without d
   assert(read["shift+enter (mouse)"].includes("down 13,28,13,16,1"));
 });
 
+windowsTest("a key that comes as the client turns to read waits for no other key", async () => {
+  await using stage = new Stage();
+  // The rig then makes this race of old hosts likely, where on Windows it is rare.
+  Deno.env.set("WINRIG_READ_RACE", "1");
+  const { app, terminal } = stage.attached();
+  Deno.env.delete("WINRIG_READ_RACE");
+  await app.call("setInput", "vt");
+  await caughtUp({ app, terminal });
+
+  for (const number of range(1, 20)) {
+    terminal.write(`${number}.`);
+    assertEquals(await app.call("readText", "."), String(number));
+  }
+});
+
 async function assertInterrupts(key, signal) {
   await using stage = new Stage();
   const { app, terminal } = stage.attached();

@@ -64,7 +64,7 @@ add_console_hosts() {
   printf 'EXPORTS\nDeviceIoControl=driver_ioctl\n' >apt/condrv.def
   "${cc[@]}" -shared -nostdlib -Wl,-e0 -o $system/rigconpty.dll "$here/conpty.c" apt/conpty.def \
     -lkernel32 -lntdll -lntdllcrt
-  "${cc[@]}" -shared -o $system/drv.dll "$here/condrv.c" apt/condrv.def -lntdll
+  "${cc[@]}" -shared -static -o $system/drv.dll "$here"/{condrv,read_race}.c apt/condrv.def -lntdll
   "${cc[@]}" -municode -o $system/term.exe "$here/term.c"
   "${patch[@]}" forward debian/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/kernel32.dll rigconpty "${overrides[@]}"
 
