@@ -1,7 +1,7 @@
 import { displayPath } from "../../src/display_path.ts";
 import { DureError } from "../../src/errors.ts";
 import { sleep, systemClock } from "../../src/ports/clock.ts";
-import type { Folder } from "../../src/ports/folder.ts";
+import type { Folder, Lock } from "../../src/ports/folder.ts";
 import { kernel32 } from "./api.ts";
 import {
   check,
@@ -18,12 +18,12 @@ import {
 import { readText, writeAll } from "./file.ts";
 import {
   CREATE_ALWAYS,
+  FILE_SHARE_READ,
   GENERIC_READ,
   GENERIC_WRITE,
   type Handle,
   INVALID_HANDLE_VALUE,
   open,
-  OPEN_ALWAYS,
   type OpenOptions,
 } from "./handle.ts";
 import { fromWide, Struct, wide } from "./memory.ts";
@@ -165,19 +165,29 @@ export class WindowsFolder implements Folder {
     }) ?? false;
   }
 
-  async lock(name: string): Promise<Disposable | undefined> {
+  async lock(name: string): Promise<Lock | undefined> {
     try {
-      return await patiently(() =>
+      const file = await patiently(() =>
         this.#create(name, {
           access: GENERIC_WRITE + DELETE,
-          share: 0,
-          disposition: OPEN_ALWAYS,
+          share: FILE_SHARE_READ,
+          disposition: CREATE_ALWAYS,
           flags: FILE_FLAG_DELETE_ON_CLOSE,
         })
       );
+      return {
+        label: (text) => writeAll(file, this.pathOf(name), new TextEncoder().encode(text)),
+        [Symbol.dispose]: () => file[Symbol.dispose](),
+      };
     } catch (error) {
       if (!hasCode(error, ERROR_SHARING_VIOLATION)) throw error;
     }
+  }
+
+  protect(name: string): Promise<Disposable> {
+    return patiently(() =>
+      open(this.#full(name), { access: GENERIC_READ, share: FILE_SHARE_READ })
+    );
   }
 
   /**

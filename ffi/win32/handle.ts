@@ -31,6 +31,7 @@ export class Handle implements Disposable {
 export const GENERIC_READ = 0x8000_0000;
 export const GENERIC_WRITE = 0x4000_0000;
 export const GENERIC_READ_WRITE = 0xc000_0000;
+export const FILE_SHARE_READ = 1;
 export const FILE_SHARE_ALL = 7;
 export const CREATE_ALWAYS = 2;
 export const OPEN_EXISTING = 3;

@@ -17,7 +17,14 @@ export interface Folder {
    */
   deleteIf(name: string, test: (text: string) => boolean): Promise<boolean>;
   /** Held until disposed or until this process ends. Undefined while another process holds it. */
-  lock(name: string): Promise<Disposable | undefined>;
+  lock(name: string): Promise<Lock | undefined>;
+  /** Lets nobody change or delete a file, this process included, until disposed or until it ends. */
+  protect(name: string): Promise<Disposable>;
+}
+
+export interface Lock extends Disposable {
+  /** Gives the lock's file a text, for others to read. Call it once. */
+  label(text: string): void;
 }
 
 /** A file that only grows, and that others may read meanwhile. */

@@ -1,5 +1,5 @@
 import { advisedMessage, DureError, messageOf } from "../errors.ts";
-import type { Folder } from "../ports/folder.ts";
+import type { Folder, Lock } from "../ports/folder.ts";
 import type { Host } from "../ports/host.ts";
 import { type Liveness, type Owner, sameOwner } from "../ports/processes.ts";
 import { HOME_VARIABLE } from "../protocol/variables.ts";
@@ -75,9 +75,7 @@ export class Store {
   async list(name?: string): Promise<Listing> {
     const files = this.#files();
     const ids = files.map(idOfFileName).filter((id) => id !== undefined).sort((a, b) => a - b);
-    const isWanted = (record: Claim | SessionRecord): boolean =>
-      name === undefined ||
-      record.kind === "published" && foldName(record.name ?? "") === foldName(name);
+    const isWanted = (record: Claim | SessionRecord) => name === undefined || isNamed(record, name);
     const listing: Listing = { entries: [], problems: [] };
     // Together, so that files which are slow to open cost one wait between them.
     for (const outcome of await Promise.allSettled(ids.map((id) => this.#get(id, isWanted)))) {
@@ -94,6 +92,16 @@ export class Store {
     return this.#get(id, () => true);
   }
 
+  /** The session that the lock on `name` points to. Undefined proves nothing: {@link list} does. */
+  async holderOf(name: string): Promise<Entry | undefined> {
+    try {
+      const id = idOfFileName(await this.folder.read(lockFileName(name)) ?? "");
+      return id === undefined ? undefined : await this.#get(id, (record) => isNamed(record, name));
+    } catch (error) {
+      this.#trace?.(`cannot follow the name's lock: ${messageOf(error)}`);
+    }
+  }
+
   /** Takes the smallest free id. The claim appears whole or not at all, whenever we may die. */
   async claim(): Promise<number> {
     return await this.#staged(
@@ -108,8 +116,11 @@ export class Store {
     );
   }
 
-  /** Keeps `name` from every other session until disposed, or until this process ends. */
-  async holdName(name: string): Promise<Disposable> {
+  /**
+   * Keeps `name` from every other session until disposed, or until this process ends. Label the
+   * lock with the record's file name, which spares others a search.
+   */
+  async holdName(name: string): Promise<Lock> {
     const lock = await this.folder.lock(lockFileName(name));
     if (lock) return lock;
     throw nameTaken(name);
@@ -133,12 +144,25 @@ export class Store {
     });
   }
 
+  /** Keeps this process's record from deletion and change, its own too, until disposed. */
+  async protect(id: number): Promise<Disposable | undefined> {
+    using held = new DisposableStack();
+    held.use(await this.folder.protect(recordFileName(id)));
+    return isOwnedBy(this.self, await this.folder.read(recordFileName(id)))
+      ? held.move()
+      : undefined;
+  }
+
   /** Deletes a claim or record, unless the id has passed to another owner. */
-  remove(id: number, owner: Owner): Promise<boolean> {
-    return this.folder.deleteIf(recordFileName(id), (text) => {
-      const record = parseRecord(text);
-      return record !== undefined && sameOwner(record.owner, owner);
-    });
+  async remove(id: number, owner: Owner): Promise<boolean> {
+    const file = recordFileName(id);
+    try {
+      return await this.folder.deleteIf(file, (text) => isOwnedBy(owner, text));
+    } catch (error) {
+      // The id's next owner protects its record, which then cannot even be opened for deletion.
+      if (isOwnedBy(owner, await this.folder.read(file))) throw error;
+      return false;
+    }
   }
 
   /** Keeps a line for `dure doctor`. It must hold nothing from a screen. Never fails. */
@@ -248,6 +272,15 @@ export class Store {
   #discard(file: string): Promise<unknown> {
     return this.folder.deleteIf(file, () => true).catch(() => {});
   }
+}
+
+function isOwnedBy(owner: Owner, text = ""): boolean {
+  const record = parseRecord(text);
+  return record !== undefined && sameOwner(record.owner, owner);
+}
+
+function isNamed(record: Claim | SessionRecord, name: string): boolean {
+  return record.kind === "published" && foldName(record.name ?? "") === foldName(name);
 }
 
 export function nameTaken(name: string): DureError {

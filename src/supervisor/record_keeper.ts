@@ -2,13 +2,17 @@ import { messageOf } from "../errors.ts";
 import type { SessionRecord } from "../store/record.ts";
 import type { Store } from "../store/store.ts";
 
-/** The one writer of a session's record. Nothing on the relay's path waits for it. */
+/**
+ * The one writer of a session's record. Nothing on the relay's path waits for it. The record is the
+ * only way back to the app, so between writes it is protected.
+ */
 export class RecordKeeper {
   #store: Store;
   #record: SessionRecord;
   #written: SessionRecord;
   #onFailure: (reason: string) => void;
-  #writes: Promise<void> = Promise.resolve();
+  #writes: Promise<void>;
+  #protection: Disposable | undefined;
   #isStopped = false;
 
   /** @param record As it has been published. */
@@ -16,6 +20,7 @@ export class RecordKeeper {
     this.#store = store;
     this.#record = this.#written = record;
     this.#onFailure = onFailure;
+    this.#writes = this.#protect();
   }
 
   get record(): SessionRecord {
@@ -28,7 +33,9 @@ export class RecordKeeper {
     return this.#writes = this.#writes.then(async () => {
       if (this.#isStopped || this.#written === this.#record) return;
       this.#written = this.#record;
+      this.#protection?.[Symbol.dispose]();
       await this.#write().catch((error) => this.#onFailure(messageOf(error)));
+      await this.#protect();
     });
   }
 
@@ -36,7 +43,13 @@ export class RecordKeeper {
   async remove(): Promise<void> {
     this.#isStopped = true;
     await this.#writes;
+    this.#protection?.[Symbol.dispose]();
     await this.#store.remove(this.#record.id, this.#record.owner);
+  }
+
+  /** The session works without it, and the next write tries again. */
+  async #protect(): Promise<void> {
+    this.#protection = await this.#store.protect(this.#record.id).catch(() => undefined);
   }
 
   /** If the record was deleted and its id has gone to another session, a new id is the way back. */

@@ -1,7 +1,20 @@
 /** The files of a machine, by path. */
 export class MemoryDisk {
   files = new Map();
-  locks = new Set();
+  /** The texts of the locks that are held. */
+  locks = new Map();
+  /** A `{ path }` for each protection that is held. */
+  protections = new Set();
+
+  /** Deletes a file as if in the moment between two protections. */
+  delete(path) {
+    this.files.delete(path);
+    for (const each of this.protections) if (each.path === path) this.protections.delete(each);
+  }
+
+  isProtected(path) {
+    return [...this.protections].some((protection) => protection.path === path);
+  }
 
   names(folder) {
     return [...this.files.keys()].filter((path) => path.startsWith(`${folder}/`))
@@ -10,9 +23,13 @@ export class MemoryDisk {
 
   /** The folder at `path`, as `process` sees it. */
   folder(path, process) {
-    const { files, locks } = this;
+    const { files, locks, protections } = this;
     const pathOf = (name) => `${path}/${name}`;
+    const demandUnprotected = (name) => {
+      if (this.isProtected(pathOf(name))) throw new Error(`${name} is in use`);
+    };
     const remove = (name) => {
+      demandUnprotected(name);
       process.machine.onUnlink(files.get(pathOf(name)), process);
       return files.delete(pathOf(name));
     };
@@ -21,7 +38,7 @@ export class MemoryDisk {
       path,
       pathOf,
       list: () => process.callNow("folder.list", () => this.names(path)),
-      read: (name) => call("read", name, () => files.get(pathOf(name))),
+      read: (name) => call("read", name, () => files.get(pathOf(name)) ?? locks.get(pathOf(name))),
       async write(name, text) {
         await call("write", name, () => files.set(pathOf(name), ""));
         await call("flush", name, () => files.set(pathOf(name), text));
@@ -35,13 +52,25 @@ export class MemoryDisk {
         }),
       deleteIf: (name, test) =>
         call("delete", name, () => {
+          demandUnprotected(name);
           return files.has(pathOf(name)) && test(files.get(pathOf(name))) && remove(name);
         }),
       lock: (name) =>
         call("lock", name, () => {
           if (locks.has(pathOf(name))) return undefined;
-          locks.add(pathOf(name));
-          return process.hold(() => locks.delete(pathOf(name)));
+          locks.set(pathOf(name), "");
+          return {
+            ...process.hold(() => locks.delete(pathOf(name))),
+            label: (text) =>
+              process.callNow("folder.label", () => process.alive && locks.set(pathOf(name), text)),
+          };
+        }),
+      protect: (name) =>
+        call("protect", name, () => {
+          if (!files.has(pathOf(name))) throw new Error(`${name} does not exist`);
+          const protection = { path: pathOf(name) };
+          protections.add(protection);
+          return process.hold(() => protections.delete(protection));
         }),
     };
   }

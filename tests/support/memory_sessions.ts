@@ -134,7 +134,7 @@ export class World extends MemoryMachine {
   }
 
   setFile(name, text) {
-    if (text === undefined) this.disk.files.delete(`${HOME}/${name}`);
+    if (text === undefined) this.disk.delete(`${HOME}/${name}`);
     else this.disk.files.set(`${HOME}/${name}`, text);
   }
 

@@ -1,6 +1,6 @@
 // Bad frames on a session's real pipe, and bad files in its real store.
 
-import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { join } from "@std/path";
 import { GENERIC_READ, open } from "../../ffi/win32/handle.ts";
 import { pipeTransport } from "../../ffi/win32/transport.ts";
@@ -77,6 +77,19 @@ windowsTest("a bad record is explained and kept, and other sessions still work",
 
   await assertAnswers(session);
   for (const id of [2, 3, 4]) Deno.removeSync(join(sandbox.home, `${id}.json`));
+});
+
+windowsTest("a running session outlasts an attempt to delete or empty its store", async () => {
+  await using sandbox = new Sandbox();
+  await assertAnswers(await sandbox.start(["--name", "job", ...SHELL]));
+
+  assertThrows(() => Deno.removeSync(sandbox.home, { recursive: true }));
+  assertThrows(() => Deno.removeSync(join(sandbox.home, "1.json")));
+  assertThrows(() => sandbox.write("store/1.json", ""));
+
+  assertStringIncludes(await sandbox.output(["peek", "job"]), "1234321");
+  await sandbox.output(["kill", "job"]);
+  assertEquals([...Deno.readDirSync(sandbox.home)], []);
 });
 
 windowsTest("a store that cannot be made fails the start, naming the path", async () => {

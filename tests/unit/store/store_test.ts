@@ -1,4 +1,11 @@
-import { assert, assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
+import {
+  assert,
+  assertEquals,
+  assertRejects,
+  assertStringIncludes,
+  assertThrows,
+} from "@std/assert";
+import { findSession } from "../../../src/client/find.ts";
 import { UsageError } from "../../../src/errors.ts";
 import { checkName, lockFileName, parseSelector } from "../../../src/store/name.ts";
 import { formatRecord } from "../../../src/store/record.ts";
@@ -38,12 +45,51 @@ Deno.test("a slow lister does not delete an id that has been reused meanwhile", 
   const world = new World();
   (await world.start()).supervisor.kill();
   const lister = world.client();
-  world.before(/folder.read/, (process) => process === lister && process.suspend());
+  const slowness = world.before(
+    /folder.read/,
+    (process) => process === lister && process.suspend(),
+  );
   const listing = await world.attempt(lister.context.store.list());
+  slowness[Symbol.dispose]();
   assertEquals((await world.start()).record.id, 1);
   lister.wake();
   await world.clock.advance(0);
   assertEquals([listing.isDone, await world.states()], [true, ["detached"]]);
+});
+
+Deno.test("a live record is protected, also after a write and after a failed one", async () => {
+  const world = new World();
+  await world.start();
+  const deletion = () => storeOf(world).folder.deleteIf("1.json", () => true);
+  await assertRejects(deletion, Error, "in use");
+  const terminal = await world.resume();
+  await assertRejects(deletion, Error, "in use");
+  world.fail(/folder.flush/);
+  terminal.process.kill();
+  await world.clock.advance(0);
+  await assertRejects(deletion, Error, "in use");
+});
+
+Deno.test("nobody protects a record that is another's", async () => {
+  const world = new World();
+  (await world.start()).supervisor.kill();
+  assertEquals(await storeOf(world).protect(1), undefined);
+  assertEquals(world.disk.protections.size, 0);
+});
+
+Deno.test("a name is found in its own record alone, and without its lock by a search", async () => {
+  const world = new World();
+  for (const name of ["a", "Job", "z"]) await world.start({ name });
+  const client = world.client();
+  const read = [];
+  world.before(/folder.read/, (process, file) => process === client && read.push(file));
+  assertEquals((await findSession(client.context, "JOB")).id, 2);
+  assertEquals(read, ["name-job.lock", "2.json"]);
+
+  for (const stale of ["", "1.json", "9.json"]) {
+    world.setFile("name-job.lock", stale);
+    assertEquals((await findSession(client.context, "job")).id, 2);
+  }
 });
 
 Deno.test("a supervisor that cannot be inspected is kept until its pipe is gone too", async () => {
