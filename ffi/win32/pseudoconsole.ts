@@ -158,18 +158,19 @@ class Conpty implements Pseudoconsole {
   }
 
   async close(): Promise<void> {
-    await this.#endTree();
+    const ended = this.#endTree();
+    // A new host that still awaits this answer would take three seconds to close. To any other it
+    // is typing, so the output goes first: a pending read would echo it.
+    void this.#host.output.close();
+    this.write(new TextEncoder().encode(PRIMARY_ATTRIBUTES)).catch(() => {});
+    await ended;
     await this.#host.abandon();
   }
 
   /** The app goes before its console: the other way round, its status would be that of a hang-up. */
   async #endTree(): Promise<void> {
-    if (this.#job.value !== 0n) {
-      kernel32().TerminateJobObject(this.#job.value, FORCED_EXIT_CODE);
-      this.#job[Symbol.dispose]();
-      // A new host that still awaits this answer would take three seconds to close.
-      this.write(new TextEncoder().encode(PRIMARY_ATTRIBUTES)).catch(() => {});
-    }
+    if (this.#job.value !== 0n) kernel32().TerminateJobObject(this.#job.value, FORCED_EXIT_CODE);
+    this.#job[Symbol.dispose]();
     await this.exited.catch(() => {});
   }
 }

@@ -15,11 +15,13 @@ import { systemClock, within } from "../../src/ports/clock.ts";
 import {
   DEADLINE_MS,
   DENO_RUN,
+  fixtureApp,
   realWindowsTest,
   Sandbox,
   SHELL,
   windowsTest,
 } from "../support/dure.ts";
+import { Stage } from "../support/puppet.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";
 
 const OWN_PIPE = { serverPid: Deno.pid, timeoutMs: DEADLINE_MS };
@@ -160,4 +162,17 @@ windowsTest("cmd.exe reads plain lines only while it runs no other program", asy
   shell.write("cmd /d /k prompt inner$g\r");
   await shell.waitFor("inner>");
   assertEquals(shell.readsPlainLines(), false);
+});
+
+windowsTest("a hang-up types nothing, which a read that outlasts the app would echo", async () => {
+  await using stage = new Stage();
+  const { app, terminal } = stage.bare();
+  await app.call("setInput", "cooked");
+  const bystander = stage.run(fixtureApp("bystander.ts", String(terminal.pid)));
+  await terminal.waitFor("line:");
+
+  app.start("exit", 0);
+  await Promise.all([terminal.exit(), bystander]);
+
+  assertEquals(terminal.screen.text(), "line:");
 });
