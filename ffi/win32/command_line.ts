@@ -34,6 +34,15 @@ export function batchCommandLine(cmd: string, script: string, args: readonly str
   return limited(script, line, LONGEST_CMD_LINE, "cmd.exe");
 }
 
+/** cmd.exe cannot start on a network path, and would run the script in the Windows folder. */
+export function checkBatchDirectory(script: string, directory: string): void {
+  if (!directory.startsWith("\\\\")) return;
+  throw new DureError(
+    `Cannot run ${script} in ${directory}: cmd.exe would leave that for the Windows folder\n` +
+      'Give the share a drive letter with "net use", and start from there',
+  );
+}
+
 /** Plain words stay bare, since scripts compare `%1` with them. */
 function batchArgument(argument: string): string {
   const isPlain = /^[\p{L}\p{N}#$*+\-./:?@\\_]+$/u.test(argument) && !argument.endsWith("\\");

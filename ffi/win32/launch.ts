@@ -5,7 +5,12 @@ import { displayPath } from "../../src/display_path.ts";
 import { DureError, UsageError } from "../../src/errors.ts";
 import type { Program } from "../../src/ports/processes.ts";
 import type { Environment, Launch } from "../../src/ports/pseudoconsole.ts";
-import { batchCommandLine, isBatchFile, programCommandLine } from "./command_line.ts";
+import {
+  batchCommandLine,
+  checkBatchDirectory,
+  isBatchFile,
+  programCommandLine,
+} from "./command_line.ts";
 import type { ProcessOptions } from "./create_process.ts";
 import { currentEnvironment, overlay, variable } from "./environment.ts";
 import {
@@ -51,6 +56,7 @@ export function planLaunch(launch: Launch): ProcessOptions {
   if (!isBatchFile(image)) {
     return { image, commandLine: programCommandLine(image, args), directory, environment };
   }
+  checkBatchDirectory(displayPath(image), directory);
   const cmd = `${systemDirectory()}\\cmd.exe`;
   const commandLine = batchCommandLine(cmd, displayPath(image), args);
   return { image: cmd, commandLine, directory, environment };

@@ -2,6 +2,7 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
 import {
   batchCommandLine,
+  checkBatchDirectory,
   isBatchFile,
   programCommandLine,
 } from "../../../ffi/win32/command_line.ts";
@@ -105,4 +106,10 @@ Deno.test("a line of the greatest length is taken, and a longer one is refused",
 
 Deno.test("isBatchFile() goes by the last extension, in any case", () => {
   assertEquals(["a.CMD", "a.Bat", "a.cmd.exe", "cmd"].map(isBatchFile), [true, true, false, false]);
+});
+
+Deno.test("a batch file is refused in a network directory, but not on a drive", () => {
+  checkBatchDirectory("npm.cmd", raw`N:\project`);
+  const refusal = () => checkBatchDirectory("npm.cmd", raw`\\host\share\project`);
+  assertThrows(refusal, DureError, raw`Cannot run npm.cmd in \\host\share\project`);
 });
