@@ -17,8 +17,6 @@ export async function findSession(
     if (entry) return entry.record;
     throw new NoSuchSessionError(`There is no session ${wanted}\n"dure list" shows the sessions`);
   }
-  const holder = await store.holderOf(wanted);
-  if (holder) return holder.record;
   const { entries, problems } = await store.list(wanted);
   if (entries.length > 0) return entries[0].record;
   // The name may be in the very record that cannot be read.

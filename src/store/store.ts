@@ -1,5 +1,5 @@
 import { advisedMessage, DureError, messageOf } from "../errors.ts";
-import type { Folder, Lock } from "../ports/folder.ts";
+import type { Folder } from "../ports/folder.ts";
 import type { Host } from "../ports/host.ts";
 import { type Liveness, type Owner, sameOwner } from "../ports/processes.ts";
 import { HOME_VARIABLE } from "../protocol/variables.ts";
@@ -38,6 +38,11 @@ export interface Listing {
   readonly problems: BadRecordError[];
 }
 
+export interface HeldName extends Disposable {
+  /** Says which session has the name, which spares others a search. Call it once. */
+  pointTo(id: number): void;
+}
+
 /** What to do when the store's folder cannot be used. */
 export const STORE_ADVICE = `Mend that folder, or set ${HOME_VARIABLE} to another`;
 
@@ -73,6 +78,8 @@ export class Store {
 
   /** Every session, or those of one name. What dead processes left behind is cleared on the way. */
   async list(name?: string): Promise<Listing> {
+    const holder = name !== undefined && await this.#holderOf(name);
+    if (holder) return { entries: [holder], problems: [] };
     const files = this.#files();
     const ids = files.map(idOfFileName).filter((id) => id !== undefined).sort((a, b) => a - b);
     const isWanted = (record: Claim | SessionRecord) => name === undefined || isNamed(record, name);
@@ -92,16 +99,6 @@ export class Store {
     return this.#get(id, () => true);
   }
 
-  /** The session that the lock on `name` points to. Undefined proves nothing: {@link list} does. */
-  async holderOf(name: string): Promise<Entry | undefined> {
-    try {
-      const id = idOfFileName(await this.folder.read(lockFileName(name)) ?? "");
-      return id === undefined ? undefined : await this.#get(id, (record) => isNamed(record, name));
-    } catch (error) {
-      this.#trace?.(`cannot follow the name's lock: ${messageOf(error)}`);
-    }
-  }
-
   /** Takes the smallest free id. The claim appears whole or not at all, whenever we may die. */
   async claim(): Promise<number> {
     return await this.#staged(
@@ -116,14 +113,14 @@ export class Store {
     );
   }
 
-  /**
-   * Keeps `name` from every other session until disposed, or until this process ends. Label the
-   * lock with the record's file name, which spares others a search.
-   */
-  async holdName(name: string): Promise<Lock> {
+  /** Keeps `name` from every other session until disposed, or until this process ends. */
+  async holdName(name: string): Promise<HeldName> {
     const lock = await this.folder.lock(lockFileName(name));
-    if (lock) return lock;
-    throw nameTaken(name);
+    if (!lock) throw nameTaken(name);
+    return {
+      pointTo: (id) => lock.label(recordFileName(id)),
+      [Symbol.dispose]: () => lock[Symbol.dispose](),
+    };
   }
 
   /**
@@ -195,6 +192,16 @@ export class Store {
       return this.folder.list();
     } catch (cause) {
       throw new DureError(advisedMessage(cause, STORE_ADVICE), { cause });
+    }
+  }
+
+  /** The session that the lock on `name` points to. Undefined proves nothing: a search does. */
+  async #holderOf(name: string): Promise<Entry | undefined> {
+    try {
+      const id = idOfFileName(await this.folder.read(lockFileName(name)) ?? "");
+      return id === undefined ? undefined : await this.#get(id, (record) => isNamed(record, name));
+    } catch (error) {
+      this.#trace?.(`cannot follow the name's lock: ${messageOf(error)}`);
     }
   }
 

@@ -6,7 +6,7 @@ import type { SupervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS, STARTUP_MS } from "../protocol/deadlines.ts";
 import { type Message, PROTOCOL_VERSION } from "../protocol/messages.ts";
 import { SESSION_ADDRESS_VARIABLE, SESSION_VARIABLE } from "../protocol/variables.ts";
-import { formatRecord, recordFileName, type SessionRecord } from "../store/record.ts";
+import { formatRecord, type SessionRecord } from "../store/record.ts";
 import { Store, STORE_ADVICE } from "../store/store.ts";
 import { bannerOf, tieWarning } from "./banner.ts";
 import type { SessionParts } from "./session.ts";
@@ -75,10 +75,10 @@ async function assemble(
 
   progress.step = "claiming its name and id";
   const store = new Store(host, request.home);
-  const nameLock = name === undefined ? undefined : held.use(await store.holdName(name));
+  const heldName = name === undefined ? undefined : held.use(await store.holdName(name));
   const id = await store.claim();
   undo.defer(async () => void await store.remove(id, store.self));
-  nameLock?.label(recordFileName(id));
+  heldName?.pointTo(id);
 
   progress.step = "opening its log";
   const log = request.log === undefined ? undefined : held.use(host.openLog(request.log));
