@@ -1,9 +1,8 @@
 import { denoFiles } from "../../ffi/files.ts";
 import { createAdapter, resolveDirectory } from "../../ffi/terminal.ts";
-import { replay } from "../../src/adapter/replay.ts";
+import { replayRecords } from "../../src/adapter/replay.ts";
 import { ScriptError } from "../../src/adapter/script.ts";
 import { UsageError } from "../../src/errors.ts";
-import { serializeTranscript } from "../../src/transcript/codec.ts";
 import { type RecordedRun, recordedRun } from "../../src/transcript/recorded_run.ts";
 import { loadTranscript } from "../../src/transcript/transcript_file.ts";
 import { reportComparison } from "../comparison.ts";
@@ -36,9 +35,7 @@ async function run(invocation: Invocation, signal: AbortSignal): Promise<number>
 
   const refusal = (why: string) => new UsageError(`Cannot replay ${path}\n${why}`);
   try {
-    const result = await replay(serializeTranscript(source), adapter, {
-      subject: recorded.subject,
-    });
+    const result = await replayRecords(source, adapter, { subject: recorded.subject });
     if (!result.ran) throw refusal(`The recorded app never ran: ${result.reason}`);
   } catch (error) {
     if (!(error instanceof ScriptError)) throw error;

@@ -47,9 +47,17 @@ export type ReplayResult =
 export async function replay(
   source: Uint8Array,
   adapter: TerminalAdapter,
+  options?: ReplayOptions,
+): Promise<ReplayResult> {
+  return await replayRecords(parseSource(source), adapter, options);
+}
+
+/** {@link replay} for records that a reader has already checked. */
+export async function replayRecords(
+  records: Transcript,
+  adapter: TerminalAdapter,
   { runId = "replay", subject = describeSubject(), frames }: ReplayOptions = {},
 ): Promise<ReplayResult> {
-  const records = parseSource(source);
   const reason = whyNotRun(records);
   if (reason) return { ran: false, reason };
   if (isRedacted(records)) {
