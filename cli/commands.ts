@@ -31,3 +31,8 @@ the kind of terminal that you will use, such as over SSH. Exits with 1 if a chec
     load: () => import("./commands/completions.ts"),
   },
 ];
+
+/** What may follow `dure`: an option, or else a command's name. */
+export function firstWords(isFlag: boolean): string[] {
+  return isFlag ? ["--help", "--version", "--verbose"] : COMMANDS.map(({ name }) => name);
+}

@@ -3,7 +3,7 @@
 
 import { windowsContext } from "../ffi/sessions.ts";
 import { flagsOf } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS, firstWords } from "./commands.ts";
 import { stdout } from "./output.ts";
 
 /** The words that may follow `before`. None leaves it to the shell, which offers file names. */
@@ -13,9 +13,7 @@ export async function completionsAfter(
   sessions: () => Promise<string[]>,
 ): Promise<readonly string[]> {
   const [name, ...words] = before.filter((word) => word !== "--verbose");
-  if (name === undefined || name === "help") {
-    return wantsFlag ? ["--help", "--version", "--verbose"] : COMMANDS.map(({ name }) => name);
-  }
+  if (name === undefined || name === "help") return firstWords(wantsFlag);
   const command = COMMANDS.find((command) => command.name === name);
   if (!command || words.includes("--")) return [];
 

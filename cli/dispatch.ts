@@ -8,7 +8,7 @@ import {
 } from "../src/errors.ts";
 import { closest } from "../src/suggest.ts";
 import type { Command } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS, firstWords } from "./commands.ts";
 import { commandHelp, overview } from "./help.ts";
 import { Invocation } from "./invocation.ts";
 import { reportError, stderr, stdout } from "./output.ts";
@@ -66,10 +66,9 @@ function find(name: string): Command {
   const command = COMMANDS.find((command) => command.name === name);
   if (command) return command;
   const isFlag = name.startsWith("-");
-  const meant = Object.hasOwn(OTHER_NAMES, name) ? OTHER_NAMES[name] : closest(
-    name,
-    isFlag ? ["--help", "--version", "--verbose"] : COMMANDS.map(({ name }) => name),
-  );
+  const meant = Object.hasOwn(OTHER_NAMES, name)
+    ? OTHER_NAMES[name]
+    : closest(name, firstWords(isFlag));
   throw new UsageError(
     `There is no ${isFlag ? "option" : "command"} ${JSON.stringify(name)}\n` +
       (meant ? `Did you mean "dure ${meant}"?` : 'See "dure --help"'),

@@ -1,8 +1,8 @@
 import { renderAnsi } from "../render/ansi.ts";
 import type { Cell, Frame } from "../screen/frame.ts";
+import { CURSOR_VISIBLE } from "../screen/mode_table.ts";
+import { CSI, moveTo, setMode } from "../screen/sequences.ts";
 import type { Size } from "../size.ts";
-
-const CSI = "\x1b[";
 
 /** Shows frames in a terminal of another size: cropped to fit, around the cursor. */
 export class WindowPainter {
@@ -29,8 +29,8 @@ export class WindowPainter {
       );
     this.#shown = rows;
     const isCursorShown = cursor.visible && cursor.column < this.#size.columns;
-    return `${CSI}?25l${content}${CSI}${cursor.row - top + 1};${cursor.column + 1}H` +
-      (isCursorShown ? `${CSI}?25h` : "");
+    return setMode(CURSOR_VISIBLE, false) + content + moveTo(cursor.column, cursor.row - top) +
+      (isCursorShown ? setMode(CURSOR_VISIBLE, true) : "");
   }
 
   #line(frame: Frame, cells: readonly Cell[]): string {
