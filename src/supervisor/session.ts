@@ -92,7 +92,7 @@ export class Session implements Driven {
   }
 
   get id(): number {
-    return this.#parts.record.id;
+    return this.#keeper.record.id;
   }
 
   get exitCode(): number | undefined {

@@ -1,6 +1,12 @@
 // One bad peer or file costs at most that connection or feature.
 
-import { assert, assertEquals, assertFalse, assertStringIncludes } from "@std/assert";
+import {
+  assert,
+  assertEquals,
+  assertFalse,
+  assertRejects,
+  assertStringIncludes,
+} from "@std/assert";
 import { Buffer } from "node:buffer";
 import { PROMPT_MS } from "../../../src/protocol/deadlines.ts";
 import { encodeFrame } from "../../../src/protocol/frames.ts";
@@ -120,6 +126,12 @@ Deno.test("a session whose record was deleted and whose id was taken gets anothe
   const { console, warnings } = await world.resume(2);
   assertEquals(console.lines(), ["word0"]);
   assertEquals(warnings, ["It was session 1 until its record was deleted"]);
+
+  const { record } = await world.client().context.store.get(2);
+  const wait = () => world.open(record).wait({ text: "never" });
+  const refusal = assertRejects(wait, Error, '"dure peek 2"');
+  world.apps[0].exit(0);
+  await world.finish(refusal, 1000);
 });
 
 for (const [what, calls] of [["full", /folder.flush/], ["read-only", /folder.(?!read|list)/]]) {
