@@ -8,11 +8,11 @@
  * @module
  */
 
-export { DureError, NoSuchSessionError, TimeoutError, UsageError } from "./src/errors.ts";
-export type { Size } from "./src/size.ts";
+export { DureError, NoSuchSessionError, TimeoutError, UsageError } from "./src/support/errors.ts";
+export type { Size } from "./src/support/size.ts";
 export type { Cell, Color, Cursor, Frame, Modes, Style } from "./src/screen/frame.ts";
 export type { Screen } from "./src/screen/screen.ts";
-export type { Until } from "./src/wait/until.ts";
+export type { Until } from "./src/terminal/wait/until.ts";
 
 // Sessions
 export { kill, list, open, start } from "./ffi/sessions.ts";
@@ -23,30 +23,33 @@ export type {
   Session,
   WaitOptions,
   WaitResult,
-} from "./src/client/session.ts";
-export type { PeekFormat } from "./src/protocol/messages.ts";
-export type { SessionInfo } from "./src/client/session_info.ts";
+} from "./src/session/client/session.ts";
+export type { PeekFormat } from "./src/session/protocol/messages.ts";
+export type { SessionInfo } from "./src/session/client/session_info.ts";
 
 // The terminal adapter
 export { createAdapter, type PlatformOptions } from "./ffi/terminal.ts";
 export { PosixPtyBinding } from "./ffi/posix/pseudoconsole.ts";
 export { ConptyBinding } from "./ffi/win32/pseudoconsole.ts";
-export type { ConstraintPorts, Receipt, Refusal } from "./src/adapter/constraints.ts";
-export { type CooperationOptions, cooperationPorts } from "./src/adapter/cooperation.ts";
-export { describeSubject, runConfig } from "./src/adapter/defaults.ts";
-export type { Outcome } from "./src/adapter/evidence.ts";
-export type { GeometryProbe } from "./src/adapter/geometry.ts";
-export type { Condition } from "./src/adapter/goal.ts";
-export type { Input } from "./src/adapter/input.ts";
-export type { AdapterOptions, StartOptions as RunOptions } from "./src/adapter/options.ts";
-export { replay, type ReplayOptions, type ReplayResult } from "./src/adapter/replay.ts";
+export type { ConstraintPorts, Receipt, Refusal } from "./src/termverify/adapter/constraints.ts";
+export { type CooperationOptions, cooperationPorts } from "./src/termverify/adapter/cooperation.ts";
+export { describeSubject, runConfig } from "./src/termverify/adapter/defaults.ts";
+export type { Outcome } from "./src/termverify/adapter/evidence.ts";
+export type { GeometryProbe } from "./src/termverify/adapter/geometry.ts";
+export type { Condition } from "./src/termverify/adapter/goal.ts";
+export type { Input } from "./src/termverify/adapter/input.ts";
+export type {
+  AdapterOptions,
+  StartOptions as RunOptions,
+} from "./src/termverify/adapter/options.ts";
+export { replay, type ReplayOptions, type ReplayResult } from "./src/termverify/adapter/replay.ts";
 export {
   runScript,
   ScriptError,
   type ScriptInput,
   type ScriptResult,
-} from "./src/adapter/script.ts";
-export { type StepResult, TerminalAdapter } from "./src/adapter/terminal_adapter.ts";
+} from "./src/termverify/adapter/script.ts";
+export { type StepResult, TerminalAdapter } from "./src/termverify/adapter/terminal_adapter.ts";
 export { type Chord, parseKey } from "./src/keys/chord.ts";
 export type {
   ExitStatus,
@@ -58,14 +61,24 @@ export type {
 // Transcripts
 export { denoFiles } from "./ffi/files.ts";
 export type { Files } from "./src/ports/files.ts";
-export { parseTranscript, serializeTranscript } from "./src/transcript/codec.ts";
-export { compareTranscripts, InvalidSideError } from "./src/transcript/compare.ts";
-export type { CompareOptions, Difference, Divergence, Verdict } from "./src/transcript/compare.ts";
-export { InvalidTranscriptError } from "./src/transcript/limits.ts";
-export type { RunConfig, Subject, Transcript, TranscriptRecord } from "./src/transcript/record.ts";
-export { redactTranscript } from "./src/transcript/redact.ts";
-export { loadTranscript, saveRedacted } from "./src/transcript/transcript_file.ts";
-export { formatVerdict } from "./src/transcript/verdict_text.ts";
+export { parseTranscript, serializeTranscript } from "./src/termverify/transcript/codec.ts";
+export { compareTranscripts, InvalidSideError } from "./src/termverify/transcript/compare.ts";
+export type {
+  CompareOptions,
+  Difference,
+  Divergence,
+  Verdict,
+} from "./src/termverify/transcript/compare.ts";
+export { InvalidTranscriptError } from "./src/termverify/transcript/limits.ts";
+export type {
+  RunConfig,
+  Subject,
+  Transcript,
+  TranscriptRecord,
+} from "./src/termverify/transcript/record.ts";
+export { redactTranscript } from "./src/termverify/transcript/redact.ts";
+export { loadTranscript, saveRedacted } from "./src/termverify/transcript/transcript_file.ts";
+export { formatVerdict } from "./src/termverify/transcript/verdict_text.ts";
 
 // Scenarios
 export { verify } from "./ffi/verify.ts";
@@ -74,6 +87,6 @@ export type {
   ScenarioResult,
   StepReport,
   VerifyResult,
-} from "./src/scenario/result.ts";
-export type { Scenario } from "./src/scenario/scenario.ts";
-export type { VerifyOptions } from "./src/scenario/verify.ts";
+} from "./src/verify/scenario/result.ts";
+export type { Scenario } from "./src/verify/scenario/scenario.ts";
+export type { VerifyOptions } from "./src/verify/verify.ts";

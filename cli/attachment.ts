@@ -1,13 +1,13 @@
 // What run, resume and watch say before and after the app has the screen.
 
 import { windowsConsole } from "../ffi/win32/console.ts";
-import type { AttachOptions } from "../src/client/attach.ts";
-import { lostSupervisor } from "../src/client/connect.ts";
-import type { Ending } from "../src/client/relay.ts";
-import { DureError } from "../src/errors.ts";
 import type { Chord } from "../src/keys/chord.ts";
 import { parseDetachSetting } from "../src/keys/detach_key.ts";
-import type { SessionRecord } from "../src/store/record.ts";
+import type { AttachOptions } from "../src/session/client/attach.ts";
+import { lostSupervisor } from "../src/session/client/connect.ts";
+import type { Ending } from "../src/session/client/relay.ts";
+import type { SessionRecord } from "../src/session/store/record.ts";
+import { DureError } from "../src/support/errors.ts";
 import type { Invocation } from "./invocation.ts";
 import { reportWarning, stderr } from "./output.ts";
 

@@ -1,6 +1,6 @@
-import { compareRecords } from "../src/transcript/compare.ts";
-import type { Transcript } from "../src/transcript/record.ts";
-import { formatVerdict } from "../src/transcript/verdict_text.ts";
+import { compareRecords } from "../src/termverify/transcript/compare.ts";
+import type { Transcript } from "../src/termverify/transcript/record.ts";
+import { formatVerdict } from "../src/termverify/transcript/verdict_text.ts";
 import { stdout } from "./output.ts";
 
 /** Later differences mostly follow from the first ones. */

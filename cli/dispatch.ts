@@ -5,8 +5,8 @@ import {
   NoSuchSessionError,
   TimeoutError,
   UsageError,
-} from "../src/errors.ts";
-import { closest } from "../src/suggest.ts";
+} from "../src/support/errors.ts";
+import { closest } from "../src/support/suggest.ts";
 import type { Command } from "./command.ts";
 import { COMMANDS, firstWords } from "./commands.ts";
 import { commandHelp, overview } from "./help.ts";

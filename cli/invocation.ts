@@ -1,5 +1,5 @@
-import { UsageError } from "../src/errors.ts";
-import { closest } from "../src/suggest.ts";
+import { UsageError } from "../src/support/errors.ts";
+import { closest } from "../src/support/suggest.ts";
 import { type Command, type Flag, flagsOf, usageOf } from "./command.ts";
 
 /**

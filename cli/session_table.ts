@@ -1,5 +1,5 @@
-import type { SessionInfo } from "../src/client/session_info.ts";
-import { quoteCommand } from "../src/quote.ts";
+import type { SessionInfo } from "../src/session/client/session_info.ts";
+import { quoteCommand } from "../src/support/quote.ts";
 import { escapeControls, type Output } from "./output.ts";
 
 const HEADINGS = ["ID", "NAME", "STATE", "PID", "AGE", "DIRECTORY", "COMMAND"];

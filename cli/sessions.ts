@@ -1,13 +1,13 @@
 // What the session commands share: the store, and the choice of a session.
 
 import { windowsContext } from "../ffi/sessions.ts";
-import type { Context } from "../src/client/context.ts";
-import { chooseSession, findSession } from "../src/client/find.ts";
-import { Session } from "../src/client/session.ts";
-import { infoOf } from "../src/client/session_info.ts";
-import { DureError } from "../src/errors.ts";
-import type { SessionRecord } from "../src/store/record.ts";
-import type { Entry } from "../src/store/store.ts";
+import type { Context } from "../src/session/client/context.ts";
+import { chooseSession, findSession } from "../src/session/client/find.ts";
+import { Session } from "../src/session/client/session.ts";
+import { infoOf } from "../src/session/client/session_info.ts";
+import type { SessionRecord } from "../src/session/store/record.ts";
+import type { Entry } from "../src/session/store/store.ts";
+import { DureError } from "../src/support/errors.ts";
 import type { Invocation } from "./invocation.ts";
 import { reportDetail, stderr } from "./output.ts";
 

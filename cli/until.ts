@@ -1,7 +1,7 @@
 // The flags that send and wait share.
 
-import type { SendOptions, WaitResult } from "../src/client/session.ts";
-import type { Until } from "../src/wait/until.ts";
+import type { SendOptions, WaitResult } from "../src/session/client/session.ts";
+import type { Until } from "../src/terminal/wait/until.ts";
 import type { Invocation } from "./invocation.ts";
 import { stdout } from "./output.ts";
 

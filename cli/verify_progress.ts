@@ -1,7 +1,7 @@
 import { type Clock, systemClock } from "../src/ports/clock.ts";
-import { formatDuration, formatFailure, type Paint } from "../src/report/text.ts";
-import type { ScenarioResult } from "../src/scenario/result.ts";
-import type { Scenario } from "../src/scenario/scenario.ts";
+import { formatDuration, formatFailure, type Paint } from "../src/verify/report/text.ts";
+import type { ScenarioResult } from "../src/verify/scenario/result.ts";
+import type { Scenario } from "../src/verify/scenario/scenario.ts";
 import { escapeControls, type Output } from "./output.ts";
 
 /** Steps can come thousands to the second, and no eye follows that. */

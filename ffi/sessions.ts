@@ -1,10 +1,10 @@
 /** Sessions, wired to Windows. */
-import { type Context, createContext } from "../src/client/context.ts";
-import { findSession } from "../src/client/find.ts";
-import { Session } from "../src/client/session.ts";
-import { infoOf, type SessionInfo } from "../src/client/session_info.ts";
-import { type StartOptions, startSession } from "../src/client/start.ts";
-import { firstUnreadable, type Trace } from "../src/store/store.ts";
+import { type Context, createContext } from "../src/session/client/context.ts";
+import { findSession } from "../src/session/client/find.ts";
+import { Session } from "../src/session/client/session.ts";
+import { infoOf, type SessionInfo } from "../src/session/client/session_info.ts";
+import { type StartOptions, startSession } from "../src/session/client/start.ts";
+import { firstUnreadable, type Trace } from "../src/session/store/store.ts";
 import { type Origin, roleCommand } from "./own_command.ts";
 import { windowsHost } from "./win32/host.ts";
 

@@ -1,4 +1,4 @@
-import { supervise } from "../src/supervisor/supervise.ts";
+import { supervise } from "../src/session/supervisor/supervise.ts";
 import { keepOnlyFfi } from "./own_command.ts";
 import { windowsHost } from "./win32/host.ts";
 

@@ -1,11 +1,11 @@
 /** The adapter, wired to this platform. */
-import { ChildProbe } from "../src/adapter/child_probe.ts";
-import { cooperationPorts } from "../src/adapter/cooperation.ts";
-import { DEFAULT_ROOT_ID } from "../src/adapter/defaults.ts";
-import type { GeometryProbe } from "../src/adapter/geometry.ts";
-import type { AdapterOptions } from "../src/adapter/options.ts";
-import { TerminalAdapter } from "../src/adapter/terminal_adapter.ts";
 import type { PseudoconsoleBinding } from "../src/ports/pseudoconsole.ts";
+import { ChildProbe } from "../src/termverify/adapter/child_probe.ts";
+import { cooperationPorts } from "../src/termverify/adapter/cooperation.ts";
+import { DEFAULT_ROOT_ID } from "../src/termverify/adapter/defaults.ts";
+import type { GeometryProbe } from "../src/termverify/adapter/geometry.ts";
+import type { AdapterOptions } from "../src/termverify/adapter/options.ts";
+import { TerminalAdapter } from "../src/termverify/adapter/terminal_adapter.ts";
 import { type Origin, roleCommand } from "./own_command.ts";
 import { PosixPtyBinding } from "./posix/pseudoconsole.ts";
 import { ptyProbe } from "./posix/pty.ts";

@@ -1,7 +1,7 @@
 /** Scenarios, wired to this platform. */
 import { systemClock } from "../src/ports/clock.ts";
-import type { VerifyResult } from "../src/scenario/result.ts";
-import { type VerifyOptions, verifyWith } from "../src/scenario/verify.ts";
+import type { VerifyResult } from "../src/verify/scenario/result.ts";
+import { type VerifyOptions, verifyWith } from "../src/verify/verify.ts";
 import { denoFiles } from "./files.ts";
 import { createAdapter, type PlatformOptions } from "./terminal.ts";
 

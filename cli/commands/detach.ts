@@ -1,5 +1,5 @@
-import { enclosingSession } from "../../src/client/nesting.ts";
-import { Session } from "../../src/client/session.ts";
+import { enclosingSession } from "../../src/session/client/nesting.ts";
+import { Session } from "../../src/session/client/session.ts";
 import type { Invocation } from "../invocation.ts";
 import { stderr } from "../output.ts";
 import { contextOf, recordOf } from "../sessions.ts";

@@ -1,5 +1,5 @@
-import { infoOf } from "../../src/client/session_info.ts";
-import { firstUnreadable } from "../../src/store/store.ts";
+import { infoOf } from "../../src/session/client/session_info.ts";
+import { firstUnreadable } from "../../src/session/store/store.ts";
 import type { Invocation } from "../invocation.ts";
 import { escapeControls, reportError, reportWarning, stdout } from "../output.ts";
 import { sessionTable } from "../session_table.ts";

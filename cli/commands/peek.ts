@@ -1,4 +1,4 @@
-import type { PeekFormat } from "../../src/protocol/messages.ts";
+import type { PeekFormat } from "../../src/session/protocol/messages.ts";
 import type { Invocation } from "../invocation.ts";
 import { stdout } from "../output.ts";
 import { sessionOf } from "../sessions.ts";

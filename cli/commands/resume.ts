@@ -1,8 +1,8 @@
 import { windowsConsole } from "../../ffi/win32/console.ts";
-import { resumeSession } from "../../src/client/attach.ts";
-import { requireConsole } from "../../src/client/console_checks.ts";
-import { messageOf } from "../../src/errors.ts";
-import { DEFAULT_SETTINGS, loadSettings } from "../../src/store/settings.ts";
+import { resumeSession } from "../../src/session/client/attach.ts";
+import { requireConsole } from "../../src/session/client/console_checks.ts";
+import { DEFAULT_SETTINGS, loadSettings } from "../../src/session/store/settings.ts";
+import { messageOf } from "../../src/support/errors.ts";
 import { attachConsole, detachKeyFlag } from "../attachment.ts";
 import type { Invocation } from "../invocation.ts";
 import { reportWarning } from "../output.ts";

@@ -1,9 +1,13 @@
 import { windowsConsole } from "../../ffi/win32/console.ts";
-import { attachOn } from "../../src/client/attach.ts";
-import { requireConsole, sizeOf } from "../../src/client/console_checks.ts";
-import { type StartOptions, startSession } from "../../src/client/start.ts";
-import { parseSize } from "../../src/size.ts";
-import { loadSettings, MAX_LINGER_HOURS, MAX_SCROLLBACK } from "../../src/store/settings.ts";
+import { attachOn } from "../../src/session/client/attach.ts";
+import { requireConsole, sizeOf } from "../../src/session/client/console_checks.ts";
+import { type StartOptions, startSession } from "../../src/session/client/start.ts";
+import {
+  loadSettings,
+  MAX_LINGER_HOURS,
+  MAX_SCROLLBACK,
+} from "../../src/session/store/settings.ts";
+import { parseSize } from "../../src/support/size.ts";
 import { attachConsole, detachKeyFlag } from "../attachment.ts";
 import type { Invocation } from "../invocation.ts";
 import { reportWarning, stdout } from "../output.ts";

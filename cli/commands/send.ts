@@ -1,5 +1,5 @@
-import { MAX_TEXT_LENGTH, textTooLong } from "../../src/client/session.ts";
-import { UsageError } from "../../src/errors.ts";
+import { MAX_TEXT_LENGTH, textTooLong } from "../../src/session/client/session.ts";
+import { UsageError } from "../../src/support/errors.ts";
 import type { Invocation } from "../invocation.ts";
 import { sessionOf } from "../sessions.ts";
 import { reportWait, waitOptionsOf } from "../until.ts";

@@ -1,4 +1,4 @@
-import { DureError } from "../../src/errors.ts";
+import { DureError } from "../../src/support/errors.ts";
 
 const INT = "i32";
 const SIZE = "usize";

@@ -1,5 +1,5 @@
-import { DureError } from "../../src/errors.ts";
 import type { ExitStatus } from "../../src/ports/pseudoconsole.ts";
+import { DureError } from "../../src/support/errors.ts";
 import {
   check,
   cString,

@@ -1,11 +1,11 @@
-import { DureError } from "../../src/errors.ts";
 import type {
   ExitStatus,
   Launch,
   Pseudoconsole,
   PseudoconsoleBinding,
 } from "../../src/ports/pseudoconsole.ts";
-import type { Size } from "../../src/size.ts";
+import { DureError } from "../../src/support/errors.ts";
+import type { Size } from "../../src/support/size.ts";
 import { EAGAIN, errno, libc, PosixError } from "./libc.ts";
 import { poller, READABLE, WRITABLE } from "./poller.ts";
 import { ProcessTree } from "./process_tree.ts";

@@ -1,5 +1,5 @@
-import type { GeometryProbe } from "../../src/adapter/geometry.ts";
-import type { Size } from "../../src/size.ts";
+import type { Size } from "../../src/support/size.ts";
+import type { GeometryProbe } from "../../src/termverify/adapter/geometry.ts";
 import {
   check,
   cString,

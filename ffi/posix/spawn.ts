@@ -1,5 +1,5 @@
-import { DureError, UsageError } from "../../src/errors.ts";
 import type { Launch } from "../../src/ports/pseudoconsole.ts";
+import { DureError, UsageError } from "../../src/support/errors.ts";
 import { cString, describeErrno, errno, libc, O_RDWR, PosixError } from "./libc.ts";
 
 const X_OK = 1;

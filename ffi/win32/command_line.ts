@@ -1,8 +1,8 @@
 // Turns arguments into the one string that Windows hands a program, such that they come out again
 // unchanged, or refuses.
 
-import { quoteCommand } from "../../src/quote.ts";
-import { DureError } from "../../src/errors.ts";
+import { DureError } from "../../src/support/errors.ts";
+import { quoteCommand } from "../../src/support/quote.ts";
 
 const LONGEST_COMMAND_LINE = 32_766;
 const LONGEST_CMD_LINE = 8191;

@@ -1,6 +1,6 @@
-import { DureError } from "../../src/errors.ts";
 import { LATE, systemClock, within } from "../../src/ports/clock.ts";
 import type { Console, ConsoleInput, RawConsole } from "../../src/ports/console.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { check } from "./error.ts";
 import { INPUT_RECORD, InputRecordDecoder, MENU_EVENT } from "./input_records.ts";

@@ -2,7 +2,7 @@
 // that hold each drive's current directory.
 
 import type { Environment } from "../../src/ports/pseudoconsole.ts";
-import { UsageError } from "../../src/errors.ts";
+import { UsageError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { Win32Error } from "./error.ts";
 import { fromUnits, wide, wideAt } from "./memory.ts";

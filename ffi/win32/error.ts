@@ -1,4 +1,4 @@
-import { DureError } from "../../src/errors.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { fromUnits } from "./memory.ts";
 

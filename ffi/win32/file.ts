@@ -2,7 +2,7 @@
 // but FFI, and because Deno's own file calls refuse network paths without every permission.
 
 import type { Log } from "../../src/ports/folder.ts";
-import { DureError } from "../../src/errors.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { check } from "./error.ts";
 import { type Handle, open, OPEN_ALWAYS } from "./handle.ts";

@@ -1,8 +1,8 @@
 // Finds the file that a command names. CreateProcessW's own search would try the current directory
 // first, where anyone may have left a file, and would miss every .cmd shim.
 
-import { DureError } from "../../src/errors.ts";
 import type { Program } from "../../src/ports/processes.ts";
+import { DureError } from "../../src/support/errors.ts";
 
 /** What Windows can start without being told of an interpreter. */
 const RUNNABLE = /\.(exe|com|bat|cmd)$/i;

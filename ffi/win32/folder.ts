@@ -1,7 +1,7 @@
-import { displayPath } from "../../src/display_path.ts";
-import { DureError } from "../../src/errors.ts";
 import { sleep, systemClock } from "../../src/ports/clock.ts";
 import type { Folder, Lock } from "../../src/ports/folder.ts";
+import { displayPath } from "../../src/support/display_path.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import {
   check,

@@ -1,4 +1,4 @@
-import { displayPath } from "../../src/display_path.ts";
+import { displayPath } from "../../src/support/display_path.ts";
 import { kernel32 } from "./api.ts";
 import { Win32Error } from "./error.ts";
 import { wide } from "./memory.ts";

@@ -1,6 +1,6 @@
-import { DureError } from "../../src/errors.ts";
 import { systemClock } from "../../src/ports/clock.ts";
 import type { Host } from "../../src/ports/host.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { currentEnvironment, ownVariable } from "./environment.ts";
 import { openLog } from "./file.ts";
 import { WindowsFolder } from "./folder.ts";

@@ -1,10 +1,10 @@
 // From a launch as users state it to the process that Windows is asked for, and back from
 // Windows' refusals to what users can do about them.
 
-import { displayPath } from "../../src/display_path.ts";
-import { DureError, UsageError } from "../../src/errors.ts";
 import type { Program } from "../../src/ports/processes.ts";
 import type { Environment, Launch } from "../../src/ports/pseudoconsole.ts";
+import { displayPath } from "../../src/support/display_path.ts";
+import { DureError, UsageError } from "../../src/support/errors.ts";
 import {
   batchCommandLine,
   checkBatchDirectory,

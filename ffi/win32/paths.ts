@@ -1,4 +1,4 @@
-import { UsageError } from "../../src/errors.ts";
+import { UsageError } from "../../src/support/errors.ts";
 import { kernel32, shell32 } from "./api.ts";
 import { checkHresult, Win32Error } from "./error.ts";
 import { open } from "./handle.ts";

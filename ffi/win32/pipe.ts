@@ -1,5 +1,5 @@
-import { DureError } from "../../src/errors.ts";
 import type { Connection } from "../../src/ports/transport.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { joinPort, Operation } from "./completion_port.ts";
 import {

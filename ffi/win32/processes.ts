@@ -1,7 +1,7 @@
-import { DureError } from "../../src/errors.ts";
 import { systemClock } from "../../src/ports/clock.ts";
 import type { DetachedProcess, Owner, Processes } from "../../src/ports/processes.ts";
 import { FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { programCommandLine } from "./command_line.ts";
 import { type Child, createProcess, exitCodeOf } from "./create_process.ts";

@@ -1,5 +1,3 @@
-import { DureError } from "../../src/errors.ts";
-import { PRIMARY_ATTRIBUTES } from "../../src/opening.ts";
 import {
   type ExitStatus,
   FORCED_EXIT_CODE,
@@ -7,7 +5,9 @@ import {
   type Pseudoconsole,
   type PseudoconsoleBinding,
 } from "../../src/ports/pseudoconsole.ts";
-import type { Size } from "../../src/size.ts";
+import { DureError } from "../../src/support/errors.ts";
+import type { Size } from "../../src/support/size.ts";
+import { PRIMARY_ATTRIBUTES } from "../../src/terminal/host_handshake.ts";
 import { kernel32 } from "./api.ts";
 import { type Child, createProcess, exitCodeOf } from "./create_process.ts";
 import { checkHresult } from "./error.ts";

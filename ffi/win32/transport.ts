@@ -1,6 +1,6 @@
-import { DureError } from "../../src/errors.ts";
 import { sleep, systemClock } from "../../src/ports/clock.ts";
 import type { Connection, Listener, Transport } from "../../src/ports/transport.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { check, ERROR_FILE_NOT_FOUND, ERROR_PIPE_BUSY, hasCode } from "./error.ts";
 import { GENERIC_READ_WRITE, type Handle, open } from "./handle.ts";

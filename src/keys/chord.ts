@@ -1,5 +1,5 @@
-import { UsageError } from "../errors.ts";
-import { closest } from "../suggest.ts";
+import { UsageError } from "../support/errors.ts";
+import { closest } from "../support/suggest.ts";
 
 /** A key press: distinct modifiers in the order of {@link KEY_NAMES}, then one other name. */
 export type Chord = readonly string[];

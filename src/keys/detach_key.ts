@@ -1,4 +1,4 @@
-import { UsageError } from "../errors.ts";
+import { UsageError } from "../support/errors.ts";
 import {
   ALT,
   type Chord,

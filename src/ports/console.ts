@@ -1,4 +1,4 @@
-import type { Size } from "../size.ts";
+import type { Size } from "../support/size.ts";
 
 /** What came from the user's terminal in one go. */
 export interface ConsoleInput {

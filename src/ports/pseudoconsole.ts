@@ -1,4 +1,4 @@
-import type { Size } from "../size.ts";
+import type { Size } from "../support/size.ts";
 import type { ByteStream } from "./stream.ts";
 
 export type Environment = Readonly<Record<string, string>>;

@@ -1,4 +1,4 @@
-import { PRIMARY_ATTRIBUTES } from "../opening.ts";
+import { PRIMARY_ATTRIBUTES } from "../terminal/host_handshake.ts";
 import { colorArguments } from "./color_changes.ts";
 import type { Mark, Region } from "./grid.ts";
 import type { ModeState } from "./mode_state.ts";

@@ -1,4 +1,4 @@
-import type { Size } from "../size.ts";
+import type { Size } from "../support/size.ts";
 
 /** A picture of the terminal at one moment, as plain JSON data. */
 export interface Frame {

@@ -1,4 +1,4 @@
-import { MAX_SIDE } from "../size.ts";
+import { MAX_SIDE } from "../support/size.ts";
 
 // What the model keeps of an app's output. The relay is never limited: an attached terminal gets
 // every byte. Lengths are in UTF-16 code units.

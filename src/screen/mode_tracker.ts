@@ -1,5 +1,5 @@
 // deno-lint-ignore-file no-control-regex
-import { MAX_SIDE } from "../size.ts";
+import { MAX_SIDE } from "../support/size.ts";
 import { ASCII_CHARSETS, changeCharsets, SHIFTS } from "./charsets.ts";
 import { MAX_SEQUENCE_LENGTH } from "./limits.ts";
 import { ModeState } from "./mode_state.ts";

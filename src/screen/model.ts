@@ -1,4 +1,4 @@
-import type { Size } from "../size.ts";
+import type { Size } from "../support/size.ts";
 import { CSI_QUERIES, dcsQuery, oscQueries } from "./answers.ts";
 import { DESIGNATORS, SHIFTS } from "./charsets.ts";
 import { MODE_SEQUENCES, ModeState } from "./mode_state.ts";

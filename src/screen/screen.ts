@@ -1,6 +1,6 @@
-import { concatBytes } from "../bytes.ts";
-import { Listeners } from "../listeners.ts";
-import { sameSize, type Size } from "../size.ts";
+import { concatBytes } from "../support/bytes.ts";
+import { Listeners } from "../support/listeners.ts";
+import { sameSize, type Size } from "../support/size.ts";
 import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
 import { type Grid, type Region, rowSpans, textOf } from "./grid.ts";
 import { ALTERNATE_SCREEN, CURSOR_VISIBLE } from "./mode_table.ts";

@@ -1,4 +1,4 @@
-import { concatBytes } from "../bytes.ts";
+import { concatBytes } from "../support/bytes.ts";
 
 const NOTHING = new Uint8Array(0);
 

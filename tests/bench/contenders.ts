@@ -2,7 +2,7 @@
 
 import { join } from "@std/path";
 import { PERMISSION_FLAGS } from "../../ffi/own_command.ts";
-import { DEFAULT_SETTINGS } from "../../src/store/settings.ts";
+import { DEFAULT_SETTINGS } from "../../src/session/store/settings.ts";
 import { DENO_RUN, DURE, projectPath } from "../support/dure.ts";
 
 export function appCommand(name, ...args) {

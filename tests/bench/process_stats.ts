@@ -1,9 +1,9 @@
 // A process's private memory, and how often its threads have woken.
 
-import { Struct } from "../../ffi/win32/memory.ts";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { check } from "../../ffi/win32/error.ts";
 import { Handle } from "../../ffi/win32/handle.ts";
+import { Struct } from "../../ffi/win32/memory.ts";
 
 const PROCESS_QUERY_AND_READ = 0x400 | 0x10;
 const MEMORY_COUNTERS = { size: 80, pagefileUsage: 56 };

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
 import { PosixPtyBinding } from "../../ffi/posix/pseudoconsole.ts";
-import { DureError, UsageError } from "../../src/errors.ts";
+import { DureError, UsageError } from "../../src/support/errors.ts";
 import { isRunning, linuxTest } from "../support/linux.ts";
 
 const BINDING = import.meta.resolve("../../ffi/posix/pseudoconsole.ts");

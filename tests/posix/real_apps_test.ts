@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { runConfig } from "../../src/adapter/defaults.ts";
+import { runConfig } from "../../src/termverify/adapter/defaults.ts";
 import { ready, realAdapter } from "../support/adapter_contract.ts";
 import { linuxTestWith } from "../support/linux.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";

@@ -2,7 +2,7 @@
 // with it, and the output is that of real programs.
 import { assertEquals, assertNotEquals } from "@std/assert";
 import { ModeTracker } from "../../src/screen/mode_tracker.ts";
-import { concatBytes } from "../../src/bytes.ts";
+import { concatBytes } from "../../src/support/bytes.ts";
 import { linuxTest } from "../support/linux.ts";
 import { encode, screenWith } from "../unit/screen/support.ts";
 import { showInTmux } from "./tmux_terminal.ts";

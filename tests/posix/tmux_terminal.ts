@@ -1,5 +1,5 @@
 // deno-lint-ignore-file no-control-regex
-import { concatBytes } from "../../src/bytes.ts";
+import { concatBytes } from "../../src/support/bytes.ts";
 
 const STATE = [
   ...["cursor_x", "cursor_y", "cursor_flag", "scroll_region_upper", "scroll_region_lower"],

@@ -1,6 +1,6 @@
 import { assertEquals, assertFalse } from "@std/assert";
 import { createAdapter } from "../../ffi/terminal.ts";
-import { runScript } from "../../src/adapter/script.ts";
+import { runScript } from "../../src/termverify/adapter/script.ts";
 import { DEADLINE_MS, DURE } from "../support/dure.ts";
 import { isRunning, linuxTest } from "../support/linux.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";

@@ -8,11 +8,11 @@ import {
   assertThrows,
 } from "@std/assert";
 import { createAdapter, platformBinding } from "../../ffi/terminal.ts";
-import { runConfig } from "../../src/adapter/defaults.ts";
-import { replay } from "../../src/adapter/replay.ts";
-import { runScript } from "../../src/adapter/script.ts";
-import { DureError } from "../../src/errors.ts";
-import { parseTranscript } from "../../src/transcript/codec.ts";
+import { DureError } from "../../src/support/errors.ts";
+import { runConfig } from "../../src/termverify/adapter/defaults.ts";
+import { replay } from "../../src/termverify/adapter/replay.ts";
+import { runScript } from "../../src/termverify/adapter/script.ts";
+import { parseTranscript } from "../../src/termverify/transcript/codec.ts";
 import { DENO_RUN } from "./dure.ts";
 
 /** Only a hang reaches this, however busy the machine is. */

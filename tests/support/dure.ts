@@ -5,8 +5,8 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, fromFileUrl, join } from "@std/path";
 import { RUNTIME_FLAGS } from "../../ffi/own_command.ts";
 import { open, windowsContext } from "../../ffi/sessions.ts";
-import { killSession } from "../../src/client/kill.ts";
-import { quoteCommand } from "../../src/quote.ts";
+import { killSession } from "../../src/session/client/kill.ts";
+import { quoteCommand } from "../../src/support/quote.ts";
 import { TestTerminal } from "./terminal.ts";
 
 export const DEADLINE_MS = 60_000;

@@ -1,6 +1,6 @@
-import { cooperationPorts } from "../../src/adapter/cooperation.ts";
-import { TerminalAdapter } from "../../src/adapter/terminal_adapter.ts";
-import { parseTranscript } from "../../src/transcript/codec.ts";
+import { cooperationPorts } from "../../src/termverify/adapter/cooperation.ts";
+import { TerminalAdapter } from "../../src/termverify/adapter/terminal_adapter.ts";
+import { parseTranscript } from "../../src/termverify/transcript/codec.ts";
 import { ManualClock } from "./manual_clock.ts";
 import { MemoryBinding } from "./memory_pseudoconsole.ts";
 // The adapter loads this on first use, which takes more turns than `settle` waits.

@@ -1,7 +1,7 @@
 // A machine in memory, whose processes can fail, stop or die at any call that they make to it.
 
-import { DureError } from "../../src/errors.ts";
-import { supervise } from "../../src/supervisor/supervise.ts";
+import { supervise } from "../../src/session/supervisor/supervise.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { ManualClock } from "./manual_clock.ts";
 import { MemoryDisk } from "./memory_folder.ts";
 import { MemoryPseudoconsole } from "./memory_pseudoconsole.ts";

@@ -1,15 +1,15 @@
 // What users do with sessions, each in a process of its own on a machine in memory.
 
 import { assert, assertInstanceOf, assertStringIncludes } from "@std/assert";
-import { attachOn, resumeSession } from "../../src/client/attach.ts";
-import { createContext } from "../../src/client/context.ts";
-import { findSession } from "../../src/client/find.ts";
-import { Session } from "../../src/client/session.ts";
-import { infoOf } from "../../src/client/session_info.ts";
-import { startSession } from "../../src/client/start.ts";
-import { DureError } from "../../src/errors.ts";
-import { clientChannel } from "../../src/protocol/channel.ts";
 import { Screen } from "../../src/screen/screen.ts";
+import { attachOn, resumeSession } from "../../src/session/client/attach.ts";
+import { createContext } from "../../src/session/client/context.ts";
+import { findSession } from "../../src/session/client/find.ts";
+import { Session } from "../../src/session/client/session.ts";
+import { infoOf } from "../../src/session/client/session_info.ts";
+import { startSession } from "../../src/session/client/start.ts";
+import { clientChannel } from "../../src/session/protocol/channel.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { settle } from "./manual_clock.ts";
 import { MemoryConsole } from "./memory_console.ts";
 import { HOME, MemoryMachine } from "./memory_host.ts";

@@ -1,4 +1,4 @@
-import { DureError } from "../../src/errors.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { MemoryPipe } from "./memory_stream.ts";
 
 /** The pipes of a machine. */

@@ -1,11 +1,11 @@
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import { parseKey } from "../../src/keys/chord.ts";
 import { encodeKey, encodeText } from "../../src/keys/encode.ts";
-import { Listeners } from "../../src/listeners.ts";
 import { LATE, systemClock, within } from "../../src/ports/clock.ts";
 import { Screen } from "../../src/screen/screen.ts";
-import { describeUntil } from "../../src/wait/until.ts";
-import { createWatcher } from "../../src/wait/watcher.ts";
+import { Listeners } from "../../src/support/listeners.ts";
+import { describeUntil } from "../../src/terminal/wait/until.ts";
+import { createWatcher } from "../../src/terminal/wait/watcher.ts";
 
 const DEADLINE_MS = 60_000;
 

@@ -1,7 +1,7 @@
 import { assertEquals, assertRejects } from "@std/assert";
 import { join } from "@std/path";
 import { denoFiles } from "../../ffi/files.ts";
-import { DureError } from "../../src/errors.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";
 
 Deno.test("replace() makes the folder, swaps the content and leaves nothing else", async () => {

@@ -2,10 +2,10 @@ import { assertEquals } from "@std/assert";
 import { roleCommand } from "../../ffi/own_command.ts";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
-import { ChildProbe } from "../../src/adapter/child_probe.ts";
-import { runConfig } from "../../src/adapter/defaults.ts";
 import { FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";
 import { Screen } from "../../src/screen/screen.ts";
+import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
+import { runConfig } from "../../src/termverify/adapter/defaults.ts";
 import { adapterContract, denoSubject, ready, realAdapter } from "../support/adapter_contract.ts";
 import { windowsTest } from "../support/dure.ts";
 

@@ -2,7 +2,7 @@
 
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname } from "@std/path";
-import { quoteCommand } from "../../src/quote.ts";
+import { quoteCommand } from "../../src/support/quote.ts";
 import { assertAnswers, DURE, Sandbox, SHELL, windowsTest } from "../support/dure.ts";
 
 const WIDE = { size: { columns: 160, rows: 40 } };

@@ -4,9 +4,9 @@ import { assert, assertEquals, assertStringIncludes, assertThrows } from "@std/a
 import { join } from "@std/path";
 import { GENERIC_READ, open } from "../../ffi/win32/handle.ts";
 import { pipeTransport } from "../../ffi/win32/transport.ts";
-import { clientChannel } from "../../src/protocol/channel.ts";
-import { encodeFrame } from "../../src/protocol/frames.ts";
-import { formatRecord } from "../../src/store/record.ts";
+import { clientChannel } from "../../src/session/protocol/channel.ts";
+import { encodeFrame } from "../../src/session/protocol/frames.ts";
+import { formatRecord } from "../../src/session/store/record.ts";
 import {
   assertAnswers,
   assertFailure,

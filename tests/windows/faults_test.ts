@@ -2,8 +2,8 @@
 
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { DureError } from "../../src/errors.ts";
 import { sleep, systemClock } from "../../src/ports/clock.ts";
+import { DureError } from "../../src/support/errors.ts";
 import { assertAnswers, countFrom, Sandbox, windowsTest } from "../support/dure.ts";
 import { BREAKAWAY, eventually, isUnstarted, Job } from "../support/processes.ts";
 

@@ -1,7 +1,7 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { systemDirectory } from "../../ffi/win32/paths.ts";
-import { quoteCommand } from "../../src/quote.ts";
+import { quoteCommand } from "../../src/support/quote.ts";
 import { assertFailure, fixtureApp, Sandbox, windowsTest } from "../support/dure.ts";
 
 const REPORT = fixtureApp("report.ts");

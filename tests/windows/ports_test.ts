@@ -10,8 +10,8 @@ import { planLaunch } from "../../ffi/win32/launch.ts";
 import { windowsProcesses } from "../../ffi/win32/processes.ts";
 import { inheritableAttributes } from "../../ffi/win32/security.ts";
 import { pipeTransport } from "../../ffi/win32/transport.ts";
-import { DureError } from "../../src/errors.ts";
 import { systemClock, within } from "../../src/ports/clock.ts";
+import { DureError } from "../../src/support/errors.ts";
 import {
   DEADLINE_MS,
   DENO_RUN,

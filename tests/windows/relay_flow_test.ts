@@ -1,8 +1,8 @@
 import { assertEquals } from "@std/assert";
 import { windowsContext } from "../../ffi/sessions.ts";
-import { resumeSession } from "../../src/client/attach.ts";
-import { STALL_MS } from "../../src/protocol/deadlines.ts";
 import { Screen } from "../../src/screen/screen.ts";
+import { resumeSession } from "../../src/session/client/attach.ts";
+import { STALL_MS } from "../../src/session/protocol/deadlines.ts";
 import { windowsTest } from "../support/dure.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
 

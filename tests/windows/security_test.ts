@@ -16,8 +16,8 @@ import {
 import { Struct, wide, wideAt } from "../../ffi/win32/memory.ts";
 import { Pipe } from "../../ffi/win32/pipe.ts";
 import { isElevated, userSid } from "../../ffi/win32/security.ts";
-import { Session } from "../../src/client/session.ts";
-import { startSession } from "../../src/client/start.ts";
+import { Session } from "../../src/session/client/session.ts";
+import { startSession } from "../../src/session/client/start.ts";
 import {
   assertAnswers,
   DENO_RUN,

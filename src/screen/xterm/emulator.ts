@@ -1,4 +1,4 @@
-import type { Size } from "../../size.ts";
+import type { Size } from "../../support/size.ts";
 import type { Grid, Mark, Region } from "../grid.ts";
 import { MAX_SEQUENCE_LENGTH } from "../limits.ts";
 import type { Device, ScreenName } from "../mode_state.ts";

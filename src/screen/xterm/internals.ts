@@ -3,7 +3,7 @@
 // that is relied on is declared here, under xterm.js's own name.
 import { Unicode11Addon } from "@xterm/addon-unicode11/lib/addon-unicode11.mjs";
 import { Terminal } from "@xterm/headless/lib-headless/xterm-headless.mjs";
-import type { Size } from "../../size.ts";
+import type { Size } from "../../support/size.ts";
 
 export function openCore({ columns, rows }: Size, scrollback: number): Core {
   const terminal = new Terminal({

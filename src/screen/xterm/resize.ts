@@ -1,4 +1,4 @@
-import { MAX_SIDE, type Size } from "../../size.ts";
+import { MAX_SIDE, type Size } from "../../support/size.ts";
 import type { Mark } from "../grid.ts";
 import { endOf, isBlank, isWide } from "./cells.ts";
 import { type Buffer, type Core, EMPTY, type Line, WORDS } from "./internals.ts";

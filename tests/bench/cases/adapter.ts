@@ -1,8 +1,14 @@
 // The adapter and the transcript codec, each library in a process of its own.
 
-import { serializeTranscript } from "../../../src/transcript/codec.ts";
-import { LIMITS } from "../../../src/transcript/limits.ts";
-import { finished, input, numbered, observation, opening } from "../../unit/transcript/samples.ts";
+import { serializeTranscript } from "../../../src/termverify/transcript/codec.ts";
+import { LIMITS } from "../../../src/termverify/transcript/limits.ts";
+import {
+  finished,
+  input,
+  numbered,
+  observation,
+  opening,
+} from "../../unit/termverify/transcript/samples.ts";
 import { SMALL } from "../bench.ts";
 import { appCommand, drivers } from "../contenders.ts";
 import { Driver } from "../driver.ts";

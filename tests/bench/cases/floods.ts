@@ -1,8 +1,8 @@
 // From the app to the terminal, or to a keeper that has none.
 
 import { Screen } from "../../../src/screen/screen.ts";
-import { formatSize } from "../../../src/size.ts";
-import { DEFAULT_SETTINGS } from "../../../src/store/settings.ts";
+import { DEFAULT_SETTINGS } from "../../../src/session/store/settings.ts";
+import { formatSize } from "../../../src/support/size.ts";
 import { byteLength, largeWrites, lineWrites } from "../inputs.ts";
 import { each, timed } from "../measure.ts";
 import { TARGETS } from "../targets.ts";

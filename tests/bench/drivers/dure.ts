@@ -1,11 +1,11 @@
 // dure's library behind the orders that cases/adapter.ts gives every driver: a line of JSON in, and
 // the milliseconds that it took out.
 
-import { createInterface } from "node:readline";
 import process from "node:process";
+import { createInterface } from "node:readline";
 // Not mod.ts, which would need the rig's import map.
 import { createAdapter } from "../../../ffi/terminal.ts";
-import { parseTranscript, serializeTranscript } from "../../../src/transcript/codec.ts";
+import { parseTranscript, serializeTranscript } from "../../../src/termverify/transcript/codec.ts";
 
 let app, transcript;
 

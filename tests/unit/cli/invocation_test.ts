@@ -2,7 +2,7 @@ import { assertEquals, assertThrows } from "@std/assert";
 import { COMMANDS } from "../../../cli/commands.ts";
 import { Invocation } from "../../../cli/invocation.ts";
 import { waitOptionsOf } from "../../../cli/until.ts";
-import { UsageError } from "../../../src/errors.ts";
+import { UsageError } from "../../../src/support/errors.ts";
 
 function read(name, ...args) {
   return new Invocation(COMMANDS.find((command) => command.name === name), args);

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { Output } from "../../../cli/output.ts";
 import { formatAge, sessionTable } from "../../../cli/session_table.ts";
-import { displayPath } from "../../../src/display_path.ts";
+import { displayPath } from "../../../src/support/display_path.ts";
 
 const NOW = 1_700_000_000_000;
 const file = new Output({ isTerminal: () => false });

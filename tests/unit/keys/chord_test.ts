@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
 import { createHash } from "node:crypto";
-import { UsageError } from "../../../src/errors.ts";
 import { formatKey, isChord, isKey, KEY_NAMES, parseKey } from "../../../src/keys/chord.ts";
 import { encodeFixed } from "../../../src/keys/fixed_encoding.ts";
+import { UsageError } from "../../../src/support/errors.ts";
 import { ALL_KEYS } from "./all_keys.ts";
 
 function digest(lines) {

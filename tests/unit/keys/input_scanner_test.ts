@@ -1,10 +1,10 @@
 import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
-import { UsageError } from "../../../src/errors.ts";
 import { formatKey } from "../../../src/keys/chord.ts";
 import { parseDetachKey } from "../../../src/keys/detach_key.ts";
 import { encodeKey } from "../../../src/keys/encode.ts";
 import { InputScanner, MAX_HELD_LENGTH } from "../../../src/keys/input_scanner.ts";
+import { UsageError } from "../../../src/support/errors.ts";
 import { ALL_KEYS } from "./all_keys.ts";
 
 const input = (text) => ({ kind: "input", text });

@@ -6,7 +6,7 @@ import {
   isBatchFile,
   programCommandLine,
 } from "../../../ffi/win32/command_line.ts";
-import { DureError } from "../../../src/errors.ts";
+import { DureError } from "../../../src/support/errors.ts";
 
 const { raw } = String;
 const CMD = raw`C:\Windows\System32\cmd.exe`;

@@ -1,7 +1,7 @@
 import { assertEquals, assertThrows } from "@std/assert";
 import { environmentBlock, overlay, variable } from "../../../ffi/win32/environment.ts";
 import { fromUnits } from "../../../ffi/win32/memory.ts";
-import { UsageError } from "../../../src/errors.ts";
+import { UsageError } from "../../../src/support/errors.ts";
 
 const blockOf = (environment) => fromUnits(environmentBlock(environment));
 

@@ -1,6 +1,6 @@
 import { assertEquals, assertThrows } from "@std/assert";
 import { findProgram } from "../../../ffi/win32/find_program.ts";
-import { DureError } from "../../../src/errors.ts";
+import { DureError } from "../../../src/support/errors.ts";
 
 const { raw } = String;
 

@@ -1,0 +1,184 @@
+import { LATE, within } from "../../ports/clock.ts";
+import type { DetachedProcess } from "../../ports/processes.ts";
+import type { Environment } from "../../ports/pseudoconsole.ts";
+import type { Listener } from "../../ports/transport.ts";
+import { DureError, UsageError } from "../../support/errors.ts";
+import { quoteCommand } from "../../support/quote.ts";
+import { formatSize, parseSize, type Size } from "../../support/size.ts";
+import { type ClientChannel, clientChannel } from "../protocol/channel.ts";
+import { STARTUP_MS } from "../protocol/deadlines.ts";
+import type { Message } from "../protocol/messages.ts";
+import { HOME_VARIABLE } from "../protocol/variables.ts";
+import { checkName } from "../store/name.ts";
+import { parseRecord, type SessionRecord } from "../store/record.ts";
+import {
+  DEFAULT_SETTINGS,
+  loadSettings,
+  MAX_LINGER_HOURS,
+  MAX_SCROLLBACK,
+} from "../store/settings.ts";
+import type { Context } from "./context.ts";
+
+/** How to start a session. What is left out comes from `config.jsonc`, or is dure's default. */
+export interface StartOptions {
+  /** Unique among the user's sessions, ignoring case. Never all digits. */
+  readonly name?: string;
+  /** The default is 120 columns by 30 rows. */
+  readonly size?: Size;
+  /** The app's working directory. The default is this process's. */
+  readonly directory?: string;
+  /** Variables to set on top of this process's environment. */
+  readonly env?: Environment;
+  /** A file to append all of the app's output to. */
+  readonly log?: string;
+  /** Lines of history to keep. */
+  readonly scrollback?: number;
+  /** How long to keep the session once its app has ended, if nobody collects it. */
+  readonly lingerHours?: number;
+}
+
+export interface NewSession {
+  readonly record: SessionRecord;
+  /** The start-up connection, which is now an ordinary one. The caller closes it. */
+  readonly channel: ClientChannel;
+}
+
+const DEFAULT_SIZE: Size = { columns: 120, rows: 30 };
+
+/**
+ * Starts a supervisor and has it start the app. If this throws, neither is left running.
+ *
+ * @param attach Whether the caller will attach on the returned channel, and so is owed the app's
+ * very first bytes.
+ */
+export async function startSession(
+  context: Context,
+  command: readonly string[],
+  options: StartOptions & { readonly attach: boolean },
+): Promise<NewSession> {
+  checkRequest(command, options);
+  const { transport, processes } = context.host;
+  const listener = transport.listen("startup");
+  await using cleanup = new AsyncDisposableStack();
+  cleanup.defer(() => listener.close());
+
+  const supervisorCommand = [
+    ...context.supervisorCommand(),
+    listener.address,
+    String(processes.ownPid),
+  ];
+  context.trace?.(`supervisor: ${quoteCommand(supervisorCommand)}`);
+  const supervisor = cleanup.use(processes.startDetached(supervisorCommand));
+  await using unlessStarted = new AsyncDisposableStack();
+  unlessStarted.defer(() => supervisor.terminate());
+
+  // All of this overlaps with the supervisor's own start.
+  const request = await prepare(context, command, options);
+  const channel = unlessStarted.use(await accept(context, listener, supervisor));
+  const record = await within(
+    context.host.clock,
+    STARTUP_MS,
+    shakeHands(context, channel, request),
+  );
+  if (record === LATE) throw timedOut("start the app");
+  unlessStarted.move();
+  return { record, channel };
+}
+
+function checkRequest(command: readonly string[], options: StartOptions): void {
+  const isText = (value: unknown) => typeof value === "string";
+  if (!Array.isArray(command) || !command.every(isText)) {
+    throw new UsageError('The command is not an array of strings\nWrite it as ["npm", "test"]');
+  }
+  if (!Object.values(options.env ?? {}).every((value) => value === undefined || isText(value))) {
+    throw new UsageError("A value in env is not a string");
+  }
+  if (!command[0]) throw new UsageError("The command names no program");
+  if (!command.every((argument) => argument.isWellFormed())) {
+    throw new UsageError("The command holds half of a surrogate pair, so it is not Unicode text");
+  }
+  if (options.name !== undefined) checkName(options.name);
+  if (options.size) parseSize(formatSize(options.size));
+  const { scrollback = 0, lingerHours = 0 } = options;
+  if (!(Number.isInteger(scrollback) && scrollback >= 0 && scrollback <= MAX_SCROLLBACK)) {
+    throw new UsageError(`scrollback must be a whole number from 0 to ${MAX_SCROLLBACK}`);
+  }
+  if (!(lingerHours >= 0 && lingerHours <= MAX_LINGER_HOURS)) {
+    throw new UsageError(`lingerHours must be a number from 0 to ${MAX_LINGER_HOURS}`);
+  }
+}
+
+async function prepare(
+  { host: { surroundings, processes }, store, isHomeMoved, trace }: Context,
+  command: readonly string[],
+  options: StartOptions & { readonly attach: boolean },
+): Promise<Message<"start">> {
+  const home = store.folder.path;
+  const directory = surroundings.absolutePath(options.directory ?? ".");
+  if (!directory.isWellFormed()) throw new DureError("The directory's name is not Unicode text");
+  const environment = {
+    ...surroundings.environment(),
+    ...options.env,
+    // A dure inside the session must find this store from any directory.
+    ...(isHomeMoved && { [HOME_VARIABLE]: home }),
+  };
+  const { image, rule } = processes.locate(command[0], directory, environment);
+  trace?.(`program: ${image} (by ${rule})`);
+  const isSettled = options.scrollback !== undefined && options.lingerHours !== undefined;
+  const settings = isSettled ? DEFAULT_SETTINGS : await loadSettings(store.folder);
+  // Listing clears the records of dead sessions, whose ids are then free for this one.
+  await store.list();
+  return {
+    type: "start",
+    home,
+    command: [...command],
+    directory,
+    environment,
+    size: options.size ?? DEFAULT_SIZE,
+    name: options.name,
+    log: options.log === undefined ? undefined : surroundings.absolutePath(options.log),
+    scrollback: options.scrollback ?? settings.scrollback,
+    lingerHours: options.lingerHours ?? settings.lingerHours,
+    attach: options.attach,
+  };
+}
+
+async function accept(
+  { host }: Context,
+  listener: Listener,
+  supervisor: DetachedProcess,
+): Promise<ClientChannel> {
+  const first = Promise.race([listener.accept(), supervisor.exited]);
+  const outcome = await within(host.clock, STARTUP_MS, first);
+  if (outcome === LATE || outcome === null) throw timedOut("appear");
+  if (typeof outcome === "number") throw supervisorFailed(`exited with status ${outcome}`);
+  return clientChannel(outcome);
+}
+
+async function shakeHands(
+  { trace }: Context,
+  channel: ClientChannel,
+  request: Message<"start">,
+): Promise<SessionRecord> {
+  channel.send(request);
+  const reply = await channel.receive();
+  if (reply?.type === "failed") {
+    throw new DureError(`The session failed while ${reply.step}. ${reply.reason}`);
+  }
+  const record = reply?.type === "started" ? parseRecord(reply.record) : undefined;
+  if (reply?.type !== "started" || record?.kind !== "published") {
+    throw supervisorFailed("ended before it had started the app");
+  }
+  trace?.(`job: tie to the launcher: ${reply.tie}`);
+  channel.send({ type: "commit" });
+  if ((await channel.receive())?.type === "committed") return record;
+  throw supervisorFailed("gave up waiting for this process, and undid the start");
+}
+
+function supervisorFailed(what: string): DureError {
+  return new DureError(`The session's supervisor ${what}\nTry again, or run "dure doctor"`);
+}
+
+function timedOut(what: string): DureError {
+  return supervisorFailed(`did not ${what} within ${STARTUP_MS / 1000} s`);
+}

@@ -1,0 +1,179 @@
+// What clients and supervisors say to each other.
+//
+// The protocol only grows. A running supervisor is never upgraded, so a newer client has to speak
+// every version back to the first: add optional fields and new messages, raise the version, and
+// change nothing that is here. Readers ignore fields that they do not know.
+
+import * as z from "zod/mini";
+import { MAX_SIDE } from "../../support/size.ts";
+import { type Frame, ProtocolError } from "./frames.ts";
+
+/** Lower numbers belong to the Rust dure, whose records share our store. */
+export const FIRST_PROTOCOL_VERSION = 100;
+export const PROTOCOL_VERSION = 100;
+
+/** The terminal's own bytes travel bare. Everything else is JSON. */
+const BYTES_FRAME = 100;
+const JSON_FRAME = 101;
+
+export const PEEK_FORMATS = ["text", "ansi", "json", "svg"] as const;
+export type PeekFormat = typeof PEEK_FORMATS[number];
+
+function message<const T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+function size() {
+  const side = z.int().check(z.gte(1), z.lte(MAX_SIDE));
+  return z.object({ columns: side, rows: side });
+}
+
+const count = () => z.number().check(z.gte(0));
+const strings = () => z.array(z.string());
+
+// Each schema is built on first use: a short command needs one or two, and pays for no more.
+const TO_SUPERVISOR = {
+  /** The first message on the start-up pipe. */
+  start: () =>
+    message("start", {
+      home: z.string(),
+      command: strings(),
+      directory: z.string(),
+      environment: z.record(z.string(), z.string()),
+      size: size(),
+      name: z.optional(z.string()),
+      log: z.optional(z.string()),
+      scrollback: count(),
+      lingerHours: count(),
+      /** Whether the starter means to attach. */
+      attach: z.boolean(),
+    }),
+  /** The starter has seen `started`. Without this, the start is undone. */
+  commit: () => message("commit", {}),
+
+  /** `within` is the address of the session that the client itself runs in. */
+  attach: () =>
+    message("attach", { size: size(), restore: z.boolean(), within: z.optional(z.string()) }),
+  watch: () => message("watch", { size: size(), within: z.optional(z.string()) }),
+  resize: () => message("resize", { size: size() }),
+  /** The terminal's answer to a query. */
+  reply: () => message("reply", { text: z.string() }),
+  /** The terminal is slow, but is still taking output. */
+  progress: () => message("progress", {}),
+  /** The exit status has reached someone, so the session may go. */
+  collect: () => message("collect", {}),
+
+  // Requests. Each gets `done` or `refused` with the same number, unless it is cancelled.
+  drive: () =>
+    message("drive", {
+      request: count(),
+      text: z.string(),
+      paste: z.boolean(),
+      keys: z.array(strings()),
+      until: z.optional(z.union([
+        z.object({ text: z.string() }),
+        z.object({ regex: z.string() }),
+        z.object({ gone: z.string() }),
+        z.object({ idleMs: count() }),
+        z.object({ exit: z.literal(true) }),
+      ])),
+      timeoutMs: z.optional(count()),
+      print: z.boolean(),
+    }),
+  peek: () =>
+    message("peek", { request: count(), format: z.enum(PEEK_FORMATS), history: z.boolean() }),
+  detach: () => message("detach", { request: count() }),
+  status: () => message("status", { request: count() }),
+  cancel: () => message("cancel", { request: count() }),
+};
+
+const TO_CLIENT = {
+  started: () => message("started", { record: z.string(), tie: z.string() }),
+  committed: () => message("committed", {}),
+  /** The start failed and has been undone, or the connection is not taken. */
+  failed: () => message("failed", { step: z.optional(z.string()), reason: z.string() }),
+
+  attached: () => message("attached", { id: count(), warnings: strings() }),
+  warning: () => message("warning", { text: z.string() }),
+  /** Output was skipped. Blank the screen and reset the modes: the whole picture follows. */
+  repaint: () => message("repaint", {}),
+  // One of these three ends an attachment.
+  displaced: () => message("displaced", {}),
+  detached: () => message("detached", {}),
+  exited: () => message("exited", { code: count() }),
+
+  done: () =>
+    message("done", {
+      request: count(),
+      screen: z.optional(z.string()),
+      exitCode: z.optional(count()),
+      wasAttached: z.optional(z.boolean()),
+      /** The addresses of the sessions that this one is being shown in. */
+      shownIn: z.optional(strings()),
+    }),
+  refused: () =>
+    message("refused", {
+      request: count(),
+      why: z.enum(["usage", "timeout", "failure"]),
+      reason: z.string(),
+      screen: z.optional(z.string()),
+    }),
+};
+
+type Schemas = Readonly<Record<string, () => z.ZodMiniType>>;
+
+/** Input on its way to the app, or output on its way to a terminal. */
+export interface Bytes {
+  readonly type: "bytes";
+  readonly bytes: Uint8Array;
+}
+
+export type ToSupervisor =
+  | Bytes
+  | z.output<ReturnType<typeof TO_SUPERVISOR[keyof typeof TO_SUPERVISOR]>>;
+export type ToClient = Bytes | z.output<ReturnType<typeof TO_CLIENT[keyof typeof TO_CLIENT]>>;
+export type Message<T extends (ToSupervisor | ToClient)["type"]> = Extract<
+  ToSupervisor | ToClient,
+  { type: T }
+>;
+
+/** A message that gets `done` or `refused`. */
+export type Request = Message<"drive" | "peek" | "detach" | "status">;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+export function toFrame(message: ToSupervisor | ToClient): Frame {
+  return message.type === "bytes"
+    ? { kind: BYTES_FRAME, body: message.bytes }
+    : { kind: JSON_FRAME, body: encoder.encode(JSON.stringify(message)) };
+}
+
+function reader<M>(schemas: Schemas): (frame: Frame) => M | Bytes {
+  const built = new Map<string, z.ZodMiniType>();
+  return ({ kind, body }) => {
+    if (kind === BYTES_FRAME) return { type: "bytes", bytes: body };
+    if (kind !== JSON_FRAME) throw new ProtocolError(`A frame is of the unknown kind ${kind}`);
+    const value = parseJson(body);
+    const type = value?.type;
+    if (typeof type !== "string" || !Object.hasOwn(schemas, type)) {
+      throw new ProtocolError("A message is of an unknown type");
+    }
+    if (!built.has(type)) built.set(type, schemas[type]());
+    const { success, data, error } = z.safeParse(built.get(type)!, value);
+    if (success) return data as M;
+    throw new ProtocolError(`A ${type} message has a bad ${error.issues[0].path.join(".")}`);
+  };
+}
+
+function parseJson(body: Uint8Array): { type?: unknown } | null {
+  try {
+    return JSON.parse(decoder.decode(body));
+  } catch {
+    // The parser's own message would quote the text, which may be a password.
+    throw new ProtocolError("A message is not JSON");
+  }
+}
+
+export const readToSupervisor: (frame: Frame) => ToSupervisor = reader(TO_SUPERVISOR);
+export const readToClient: (frame: Frame) => ToClient = reader(TO_CLIENT);

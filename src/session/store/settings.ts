@@ -1,0 +1,25 @@
+import type { Chord } from "../../keys/chord.ts";
+import type { Folder } from "../../ports/folder.ts";
+
+export interface Settings {
+  /** The key that leaves a session running and gives the terminal back. There is none by default. */
+  readonly detachKey?: Chord;
+  /** Lines of history that a session keeps. */
+  readonly scrollback: number;
+  /** How long a session whose app has ended waits to be collected. */
+  readonly lingerHours: number;
+}
+
+export const DEFAULT_SETTINGS: Settings = { scrollback: 10_000, lingerHours: 168 };
+export const MAX_SCROLLBACK = 1_000_000;
+/** Ten years. */
+export const MAX_LINGER_HOURS = 87_600;
+export const CONFIG_FILE = "config.jsonc";
+
+/** The defaults, overridden by the store's config file. Throws if that is unreadable or wrong. */
+export async function loadSettings(folder: Folder): Promise<Settings> {
+  const text = await folder.read(CONFIG_FILE);
+  if (text === undefined) return DEFAULT_SETTINGS;
+  const { parseConfig } = await import("./config.ts");
+  return parseConfig(text, folder.pathOf(CONFIG_FILE));
+}

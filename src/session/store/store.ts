@@ -1,0 +1,298 @@
+import type { Folder } from "../../ports/folder.ts";
+import type { Host } from "../../ports/host.ts";
+import { type Liveness, type Owner, sameOwner } from "../../ports/processes.ts";
+import { advisedMessage, DureError, messageOf } from "../../support/errors.ts";
+import { HOME_VARIABLE } from "../protocol/variables.ts";
+import { foldName, lockFileName } from "./name.ts";
+import {
+  type Claim,
+  formatRecord,
+  idOfFileName,
+  parseRecord,
+  recordFileName,
+  type SessionRecord,
+} from "./record.ts";
+
+/** Receives the reasons for decisions, a line at a time. */
+export type Trace = (line: string) => void;
+
+/** A session whose supervisor is not known to be gone. */
+export interface Entry {
+  readonly record: SessionRecord;
+  readonly liveness: Exclude<Liveness, "gone">;
+}
+
+/** A file that should be a record and cannot be used. It is left as it is. */
+export class BadRecordError extends DureError {
+  override name = "BadRecordError";
+
+  /** @param isUnreadable False if it was read, and turned out to be no record. */
+  constructor(message: string, readonly isUnreadable: boolean) {
+    super(message);
+  }
+}
+
+export interface Listing {
+  /** By ascending id. */
+  readonly entries: Entry[];
+  readonly problems: BadRecordError[];
+}
+
+export interface HeldName extends Disposable {
+  /** Says which session has the name, which spares others a search. Call it once. */
+  pointTo(id: number): void;
+}
+
+/** What to do when the store's folder cannot be used. */
+export const STORE_ADVICE = `Mend that folder, or set ${HOME_VARIABLE} to another`;
+
+/** A record that cannot be read may be a running session, so with one a listing is not whole. */
+export function firstUnreadable(problems: readonly BadRecordError[]): BadRecordError | undefined {
+  return problems.find((problem) => problem.isUnreadable);
+}
+
+const FAILURES_FILE = "failures.log";
+const FAILURES_KEPT = 20;
+const STAGING_FILE = /^staging-(\d+)-(\d+)-\d+\.tmp$/;
+let stagedFiles = 0;
+
+/** A user's sessions, as files that any number of processes read and change with no daemon. */
+export class Store {
+  readonly folder: Folder;
+  #host: Host;
+  #trace: Trace | undefined;
+  #self: Owner | undefined;
+  #noting: Promise<void> = Promise.resolve();
+
+  constructor(host: Host, home: string, trace?: Trace) {
+    this.folder = host.openFolder(home);
+    this.#host = host;
+    this.#trace = trace;
+    trace?.(`store: ${home}`);
+  }
+
+  /** This process. */
+  get self(): Owner {
+    return this.#self ??= this.#host.processes.identify(this.#host.processes.ownPid);
+  }
+
+  /** Every session, or those of one name. What dead processes left behind is cleared on the way. */
+  async list(name?: string): Promise<Listing> {
+    const holder = name !== undefined && await this.#holderOf(name);
+    if (holder) return { entries: [holder], problems: [] };
+    const files = this.#files();
+    const ids = files.map(idOfFileName).filter((id) => id !== undefined).sort((a, b) => a - b);
+    const isWanted = (record: Claim | SessionRecord) => name === undefined || isNamed(record, name);
+    const listing: Listing = { entries: [], problems: [] };
+    // Together, so that files which are slow to open cost one wait between them.
+    for (const outcome of await Promise.allSettled(ids.map((id) => this.#get(id, isWanted)))) {
+      if (outcome.status === "fulfilled") outcome.value && listing.entries.push(outcome.value);
+      else if (outcome.reason instanceof BadRecordError) listing.problems.push(outcome.reason);
+      else throw outcome.reason;
+    }
+    await this.#sweepStaging(files);
+    return listing;
+  }
+
+  /** @throws {BadRecordError} */
+  get(id: number): Promise<Entry | undefined> {
+    return this.#get(id, () => true);
+  }
+
+  /** Takes the smallest free id. The claim appears whole or not at all, whenever we may die. */
+  async claim(): Promise<number> {
+    return await this.#staged(
+      formatRecord({ kind: "reserved", owner: this.self }),
+      async (file) => {
+        const taken = new Set(this.#files().map(idOfFileName));
+        for (let id = 1;; id++) {
+          if (taken.has(id)) continue;
+          if (await this.folder.rename(file, recordFileName(id), { replace: false })) return id;
+        }
+      },
+    );
+  }
+
+  /** Keeps `name` from every other session until disposed, or until this process ends. */
+  async holdName(name: string): Promise<HeldName> {
+    const lock = await this.folder.lock(lockFileName(name));
+    if (!lock) throw nameTaken(name);
+    return {
+      pointTo: (id) => lock.label(recordFileName(id)),
+      [Symbol.dispose]: () => lock[Symbol.dispose](),
+    };
+  }
+
+  /**
+   * Replaces this process's claim or record, and writes it anew if it has been lost or damaged.
+   * False if the id has passed to another owner.
+   */
+  async publish(record: SessionRecord): Promise<boolean> {
+    const file = recordFileName(record.id);
+    return await this.#staged(formatRecord(record), async (staged) => {
+      const text = await this.folder.read(file);
+      const owner = parseRecord(text ?? "")?.owner ?? record.owner;
+      const replace = text !== undefined;
+      if (sameOwner(owner, record.owner) && await this.folder.rename(staged, file, { replace })) {
+        return true;
+      }
+      await this.#discard(staged);
+      return false;
+    });
+  }
+
+  /** Keeps this process's record from deletion and change, its own too, until disposed. */
+  async protect(id: number): Promise<Disposable | undefined> {
+    using held = new DisposableStack();
+    held.use(await this.folder.protect(recordFileName(id)));
+    return isOwnedBy(this.self, await this.folder.read(recordFileName(id)))
+      ? held.move()
+      : undefined;
+  }
+
+  /** Deletes a claim or record, unless the id has passed to another owner. */
+  async remove(id: number, owner: Owner): Promise<boolean> {
+    const file = recordFileName(id);
+    try {
+      return await this.folder.deleteIf(file, (text) => isOwnedBy(owner, text));
+    } catch (error) {
+      // The id's next owner protects its record, which then cannot even be opened for deletion.
+      if (isOwnedBy(owner, await this.folder.read(file))) throw error;
+      return false;
+    }
+  }
+
+  /** Keeps a line for `dure doctor`. It must hold nothing from a screen. Never fails. */
+  noteFailure(text: string): Promise<void> {
+    // Each rewrites the file, so two at once would keep only one.
+    return this.#noting = this.#noting.then(() => this.#note(text));
+  }
+
+  async #note(text: string): Promise<void> {
+    try {
+      const time = new Date(this.#host.clock.wallTime()).toISOString().replace(/\.\d+/, "");
+      const line = `${time} ${text.replace(/\s*\n\s*/g, " ").slice(0, 2000)}`;
+      const lines = [...await this.failures(), line].slice(-FAILURES_KEPT);
+      await this.#staged(
+        `${lines.join("\n")}\n`,
+        (file) => this.folder.rename(file, FAILURES_FILE, { replace: true }),
+      );
+    } catch (error) {
+      this.#trace?.(`cannot note a failure: ${messageOf(error)}`);
+    }
+  }
+
+  /** Oldest first. */
+  async failures(): Promise<string[]> {
+    return (await this.folder.read(FAILURES_FILE))?.split(/\r?\n/).filter(Boolean) ?? [];
+  }
+
+  #files(): string[] {
+    try {
+      return this.folder.list();
+    } catch (cause) {
+      throw new DureError(advisedMessage(cause, STORE_ADVICE), { cause });
+    }
+  }
+
+  /** The session that the lock on `name` points to. Undefined proves nothing: a search does. */
+  async #holderOf(name: string): Promise<Entry | undefined> {
+    try {
+      const id = idOfFileName(await this.folder.read(lockFileName(name)) ?? "");
+      return id === undefined ? undefined : await this.#get(id, (record) => isNamed(record, name));
+    } catch (error) {
+      this.#trace?.(`cannot follow the name's lock: ${messageOf(error)}`);
+    }
+  }
+
+  async #get(
+    id: number,
+    isWanted: (record: Claim | SessionRecord) => boolean,
+  ): Promise<Entry | undefined> {
+    const record = await this.#read(id);
+    if (!record || !isWanted(record)) return undefined;
+    const liveness = this.#livenessOf(record);
+    this.#trace?.(`session ${id}: supervisor ${record.owner.pid} is ${liveness}`);
+    if (liveness !== "gone") return record.kind === "published" ? { record, liveness } : undefined;
+    await this.#reap(id, record);
+    return undefined;
+  }
+
+  async #read(id: number): Promise<Claim | SessionRecord | undefined> {
+    const file = recordFileName(id);
+    const text = await this.folder.read(file).catch((error) => {
+      throw new BadRecordError(`Cannot read session ${id}: ${messageOf(error)}`, true);
+    });
+    if (text === undefined) return undefined;
+    const record = parseRecord(text);
+    if (record && (record.kind === "reserved" || record.id === id)) return record;
+    throw new BadRecordError(
+      `${this.folder.pathOf(file)} is not the record of session ${id}\n` +
+        "If no such session is running, delete the file",
+      false,
+    );
+  }
+
+  #livenessOf(record: Claim | SessionRecord): Liveness {
+    const state = this.#host.processes.stateOf(record.owner);
+    // A desktop shell may be denied a look at a supervisor that was started over SSH. Reading that
+    // as death would delete the only way back to a running app, so the pipe has to be gone too.
+    if (state !== "unknown" || record.kind === "reserved") return state;
+    return this.#host.transport.exists(record.address) ? "unknown" : "gone";
+  }
+
+  /** A store that cannot be changed still has to list, so a failure here is only traced. */
+  async #reap(id: number, record: Claim | SessionRecord): Promise<void> {
+    try {
+      if (!await this.remove(id, record.owner) || record.kind === "reserved") return;
+      await this.noteFailure(
+        `Session ${id} was lost: its supervisor (process ${record.owner.pid}) crashed, ` +
+          "was ended by another program, or went with a logoff or restart",
+      );
+    } catch (error) {
+      this.#trace?.(`session ${id}: cannot clear its record: ${messageOf(error)}`);
+    }
+  }
+
+  /** Writes `text` to a file of our own, for `place` to rename. It is deleted if that throws. */
+  async #staged<T>(text: string, place: (file: string) => Promise<T>): Promise<T> {
+    const file = `staging-${this.self.pid}-${this.self.createdAt}-${stagedFiles++}.tmp`;
+    try {
+      await this.folder.write(file, text);
+      return await place(file);
+    } catch (error) {
+      await this.#discard(file);
+      throw error;
+    }
+  }
+
+  async #sweepStaging(files: string[]): Promise<void> {
+    for (const file of files) {
+      const [, pid, createdAt] = STAGING_FILE.exec(file) ?? [];
+      if (!pid) continue;
+      const owner = { pid: Number(pid), createdAt: BigInt(createdAt) };
+      if (this.#host.processes.stateOf(owner) === "gone") await this.#discard(file);
+    }
+  }
+
+  /** What is left for now goes with a later sweep. */
+  #discard(file: string): Promise<unknown> {
+    return this.folder.deleteIf(file, () => true).catch(() => {});
+  }
+}
+
+function isOwnedBy(owner: Owner, text = ""): boolean {
+  const record = parseRecord(text);
+  return record !== undefined && sameOwner(record.owner, owner);
+}
+
+function isNamed(record: Claim | SessionRecord, name: string): boolean {
+  return record.kind === "published" && foldName(record.name ?? "") === foldName(name);
+}
+
+export function nameTaken(name: string): DureError {
+  return new DureError(
+    `A session named ${JSON.stringify(name)} already exists\n` +
+      "Choose another name, or resume or kill that session",
+  );
+}

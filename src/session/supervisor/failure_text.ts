@@ -1,0 +1,15 @@
+import { DureError } from "../../support/errors.ts";
+
+/**
+ * An error in words that are safe to store. Only our own messages are known to quote nothing from
+ * a screen or a keyboard, so any other error gives its kind and where it was thrown.
+ */
+export function failureText(error: unknown): string {
+  if (error instanceof DureError) return error.message;
+  if (!(error instanceof Error)) return "an unknown error";
+  // Only past the message is a line that looks like a frame sure to be one.
+  const stack = error.stack?.includes(error.message) ? error.stack : "";
+  const frames = stack.slice(stack.indexOf(error.message) + error.message.length)
+    .split("\n").filter((line) => /^\s+at /.test(line));
+  return [error.name, ...frames.slice(0, 4).map((line) => line.trim())].join(" ");
+}

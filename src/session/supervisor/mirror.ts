@@ -1,0 +1,152 @@
+import type { Modes } from "../../screen/frame.ts";
+import type { RestoreOptions, Screen, ScreenOptions } from "../../screen/screen.ts";
+import { DureError } from "../../support/errors.ts";
+import { Listeners } from "../../support/listeners.ts";
+import type { Size } from "../../support/size.ts";
+
+export type ScreenFactory = (options: ScreenOptions) => Screen;
+
+/** The emulator is most of dure's code, so it loads only once the app is on its way. */
+export async function loadScreenFactory(): Promise<ScreenFactory> {
+  const { Screen } = await import("../../screen/screen.ts");
+  return (options) => new Screen(options);
+}
+
+export interface MirrorOptions extends ScreenOptions {
+  readonly load: () => Promise<ScreenFactory>;
+  readonly onFailure: (error: unknown) => void;
+}
+
+/**
+ * The screen model, kept beside the relay so that it can neither delay nor end it: output that comes
+ * before the model has loaded waits for it, and a model that throws is replaced by a blank one.
+ */
+export class Mirror {
+  /** Called after each piece of output has had its effect. */
+  readonly changes: Listeners = new Listeners();
+  /** Called when the model has failed. Whatever listened to the old one will hear no more. */
+  readonly failures: Listeners<[error: DureError]> = new Listeners();
+  #options: MirrorOptions;
+  #size: Size;
+  #create: ScreenFactory | undefined;
+  #screen: Screen | undefined;
+  #loading: Promise<void> | undefined;
+  #waiting: ((screen: Screen) => void)[] | undefined = [];
+  /** Paints what is left of the last restore, which has to happen before the screen changes. */
+  #finishRestore: (() => void) | undefined;
+
+  constructor(options: MirrorOptions) {
+    this.#options = options;
+    this.#size = options.size;
+  }
+
+  /** False only while output waits for the model to load. */
+  get isCurrent(): boolean {
+    return !this.#loading || !this.#waiting;
+  }
+
+  /** For use once {@link ready} has resolved. */
+  get screen(): Screen {
+    if (this.#screen) return this.#screen;
+    throw modelFailed();
+  }
+
+  /** Empty if the model cannot give it: a status or a timeout has to be reported all the same. */
+  text(options?: { history?: boolean }): string {
+    let text = "";
+    this.#apply((screen) => text = screen.text(options));
+    return text;
+  }
+
+  get scrolled(): number {
+    return this.#screen?.scrolled ?? 0;
+  }
+
+  get modes(): Modes | undefined {
+    return this.#screen?.modes;
+  }
+
+  ready(): Promise<void> {
+    return this.#loading ??= this.#load(this.#size);
+  }
+
+  write(chunk: Uint8Array): void {
+    this.ready();
+    this.#apply((screen) => {
+      screen.write(chunk);
+      this.changes.notify();
+    });
+  }
+
+  resize(size: Size): void {
+    this.#size = size;
+    if (!this.#loading) return;
+    this.#apply((screen) => {
+      screen.resize(size);
+      this.changes.notify();
+    });
+  }
+
+  /**
+   * The screen as it is now, for use while {@link isCurrent}. Each piece is painted when it is asked
+   * for, so the terminal takes in one while the next is made. There are none if there has been no
+   * output, and no more once the model fails.
+   */
+  restore(options: RestoreOptions): Iterator<Uint8Array, undefined> {
+    let pieces: IteratorObject<Uint8Array> = [].values();
+    if (!this.#waiting) this.#apply((screen) => pieces = screen.restoreInPieces(options));
+    this.#finishRestore = () => pieces = pieces.toArray().values();
+    return {
+      next: () => {
+        let result: IteratorResult<Uint8Array, undefined> = { done: true, value: undefined };
+        this.#guard(() => result = pieces.next() as typeof result);
+        return result;
+      },
+    };
+  }
+
+  async #load(size: Size): Promise<void> {
+    try {
+      this.#create = await this.#options.load();
+    } catch (error) {
+      this.#options.onFailure(error);
+    }
+    this.#replaceScreen(size);
+    const waiting = this.#waiting ?? [];
+    this.#waiting = undefined;
+    for (const step of waiting) this.#apply(step);
+  }
+
+  #apply(step: (screen: Screen) => void): void {
+    if (this.#waiting) return void this.#waiting.push(step);
+    this.#guard(() => {
+      const finishRestore = this.#finishRestore;
+      this.#finishRestore = undefined;
+      finishRestore?.();
+    });
+    this.#guard(() => this.#screen && step(this.#screen));
+  }
+
+  #guard(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.#options.onFailure(error);
+      this.#replaceScreen(this.#size);
+      this.failures.notify(modelFailed());
+    }
+  }
+
+  #replaceScreen(size: Size): void {
+    this.#screen = undefined;
+    try {
+      this.#screen = this.#create?.({ ...this.#options, size });
+    } catch (error) {
+      this.#options.onFailure(error);
+    }
+  }
+}
+
+function modelFailed(): DureError {
+  return new DureError('This session\'s screen model has failed\nRun "dure doctor" to see why');
+}

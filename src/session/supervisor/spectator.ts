@@ -1,0 +1,83 @@
+import { type Clock, sleep } from "../../ports/clock.ts";
+import type { Size } from "../../support/size.ts";
+import type { SupervisorChannel } from "../protocol/channel.ts";
+import { failureText } from "./failure_text.ts";
+import type { Mirror } from "./mirror.ts";
+import { WindowPainter } from "./window_painter.ts";
+
+const FRAME_MS = 30;
+/** The most history for one picture. Past it, a flood is shown with gaps and not at a cost. */
+export const MAX_ROWS_PER_FRAME = 1000;
+
+/**
+ * A client that only watches. It is sent pictures of the model and never the app's own bytes, so it
+ * may have any size and any speed, and its terminal is asked nothing and put into no mode.
+ */
+export class Spectator implements Disposable {
+  #channel: SupervisorChannel;
+  #clock: Clock;
+  #mirror: Mirror;
+  #painter: WindowPainter;
+  #subscription: Disposable;
+  #scrolled = 0;
+  #isStale = false;
+  #painting: Promise<void> | undefined;
+  #farewell: Promise<unknown> | undefined;
+
+  /** @param within The address of the session that the client runs in. */
+  constructor(
+    options: { channel: SupervisorChannel; clock: Clock; mirror: Mirror; size: Size },
+    readonly within?: string,
+  ) {
+    this.#channel = options.channel;
+    this.#clock = options.clock;
+    this.#mirror = options.mirror;
+    this.#painter = new WindowPainter(options.size);
+    this.#subscription = options.mirror.changes.add(() => this.#refresh());
+    this.#refresh();
+  }
+
+  resize(size: Size): void {
+    this.#painter = new WindowPainter(size);
+    this.#refresh();
+  }
+
+  /** The status follows the last picture. */
+  showExit(code: number): void {
+    this.#farewell = Promise.resolve(this.#painting)
+      .then(() => this.#channel.send({ type: "exited", code }));
+  }
+
+  /** Resolves once the status, if there is one, is on its way. */
+  async flushed(): Promise<void> {
+    await this.#farewell;
+  }
+
+  [Symbol.dispose](): void {
+    this.#subscription[Symbol.dispose]();
+    this.#isStale = false;
+  }
+
+  #refresh(): void {
+    if (this.#farewell) return;
+    this.#isStale = true;
+    // Without a model there is nothing to watch, and that must cost the session nothing.
+    this.#painting ??= this.#paint().catch(async (error) => {
+      await this.#channel.send({ type: "failed", reason: failureText(error) });
+      await this.#channel.close();
+    });
+  }
+
+  async #paint(): Promise<void> {
+    while (this.#isStale) {
+      this.#isStale = false;
+      const { screen } = this.#mirror;
+      const since = Math.max(this.#scrolled, screen.scrolled - MAX_ROWS_PER_FRAME);
+      this.#scrolled = screen.scrolled;
+      const picture = this.#painter.paint(screen.frame({ history: true, since }));
+      await this.#channel.send({ type: "bytes", bytes: new TextEncoder().encode(picture) });
+      await sleep(this.#clock, FRAME_MS);
+    }
+    this.#painting = undefined;
+  }
+}

@@ -1,0 +1,122 @@
+import { LATE, within } from "../../ports/clock.ts";
+import type { Host } from "../../ports/host.ts";
+import type { Listener } from "../../ports/transport.ts";
+import { advisedMessage, DureError } from "../../support/errors.ts";
+import type { SupervisorChannel } from "../protocol/channel.ts";
+import { PROMPT_MS, STARTUP_MS } from "../protocol/deadlines.ts";
+import { type Message, PROTOCOL_VERSION } from "../protocol/messages.ts";
+import { SESSION_ADDRESS_VARIABLE, SESSION_VARIABLE } from "../protocol/variables.ts";
+import { formatRecord, type SessionRecord } from "../store/record.ts";
+import { Store, STORE_ADVICE } from "../store/store.ts";
+import { bannerOf, tieWarning } from "./banner.ts";
+import type { SessionParts } from "./session.ts";
+
+/** What to do about a step that fails without advice of its own. */
+const STEP_ADVICE = {
+  "opening its pipe": 'Try again, or run "dure doctor"',
+  "claiming its name and id": STORE_ADVICE,
+  "opening its log": "Name a file that you may write, in a folder that exists",
+  "starting the app": "Check that the same command starts there without dure",
+  "publishing its record": STORE_ADVICE,
+};
+
+interface Progress {
+  step: keyof typeof STEP_ADVICE;
+}
+
+/** A session that its starter knows of. */
+export interface Started {
+  readonly parts: Omit<SessionParts, "loadScreen">;
+  readonly listener: Listener;
+  /** The name and the log, which last as long as the session does. */
+  readonly held: DisposableStack;
+  readonly starterAttaches: boolean;
+}
+
+/**
+ * Starts the session that the starter asks for. Unless the starter confirms that it has heard, all
+ * of it is undone: a start that was reported as failed leaves no app and no record.
+ */
+export async function startSession(
+  host: Host,
+  starter: SupervisorChannel,
+): Promise<Started | undefined> {
+  const request = await within(host.clock, STARTUP_MS, starter.receive());
+  if (request === LATE || request?.type !== "start") return undefined;
+
+  const progress: Progress = { step: "opening its pipe" };
+  try {
+    await using undo = new AsyncDisposableStack();
+    const started = await assemble(host, request, undo, progress);
+    const record = formatRecord(started.parts.record);
+    starter.send({ type: "started", record, tie: host.processes.ownTie() });
+    const reply = await within(host.clock, PROMPT_MS, starter.receive());
+    if (reply === LATE || reply?.type !== "commit") return undefined;
+    undo.move();
+    starter.send({ type: "committed" });
+    return started;
+  } catch (error) {
+    const { step } = progress;
+    await starter.send({ type: "failed", step, reason: advisedMessage(error, STEP_ADVICE[step]) });
+    return undefined;
+  }
+}
+
+async function assemble(
+  host: Host,
+  request: Message<"start">,
+  undo: AsyncDisposableStack,
+  progress: Progress,
+): Promise<Started> {
+  const { command, directory, environment, size, name, scrollback, lingerHours } = request;
+  const held = undo.use(new DisposableStack());
+
+  const listener = undo.adopt(host.transport.listen("session"), (listener) => listener.close());
+
+  progress.step = "claiming its name and id";
+  const store = new Store(host, request.home);
+  const heldName = name === undefined ? undefined : held.use(await store.holdName(name));
+  const id = await store.claim();
+  undo.defer(async () => void await store.remove(id, store.self));
+  heldName?.pointTo(id);
+
+  progress.step = "opening its log";
+  const log = request.log === undefined ? undefined : held.use(host.openLog(request.log));
+
+  progress.step = "starting the app";
+  const warning = tieWarning(host.processes.ownTie());
+  const banner = warning && request.attach ? bannerOf(warning, size) : undefined;
+  const app = host.binding.spawn({
+    command,
+    directory,
+    environment,
+    variables: { [SESSION_VARIABLE]: String(id), [SESSION_ADDRESS_VARIABLE]: listener.address },
+    size,
+    // So that a `dure run` inside this session makes one that is independent of it.
+    allowBreakaway: true,
+    inheritCursor: banner !== undefined,
+  });
+  undo.defer(() => app.close());
+
+  progress.step = "publishing its record";
+  const record: SessionRecord = {
+    kind: "published",
+    id,
+    name,
+    owner: store.self,
+    app: host.processes.identify(app.pid),
+    address: listener.address,
+    directory: host.surroundings.canonicalPath(directory),
+    command,
+    startedAt: host.clock.wallTime(),
+    attached: false,
+    elevated: host.processes.isElevated(),
+    warnings: warning ? [warning] : [],
+    protocolVersion: PROTOCOL_VERSION,
+  };
+  if (!await store.publish(record)) throw new DureError(`Another session has taken the id ${id}`);
+
+  const { clock } = host;
+  const parts = { clock, store, record, app, size, scrollback, lingerHours, log, banner };
+  return { parts, listener, held, starterAttaches: request.attach };
+}

@@ -1,0 +1,41 @@
+import type { Cell, Frame } from "../../screen/frame.ts";
+import { CURSOR_VISIBLE } from "../../screen/mode_table.ts";
+import { renderAnsi } from "../../screen/render/ansi.ts";
+import { CSI, moveTo, setMode } from "../../screen/sequences.ts";
+import type { Size } from "../../support/size.ts";
+
+/** Shows frames in a terminal of another size: cropped to fit, around the cursor. */
+export class WindowPainter {
+  #size: Size;
+  /** What each of the terminal's rows holds. */
+  #shown: string[] = [];
+
+  constructor(size: Size) {
+    this.#size = size;
+  }
+
+  /** The output that scrolls the frame's history into the terminal's own, and shows its rows. */
+  paint(frame: Frame): string {
+    const { cursor, history = [] } = frame;
+    const top = Math.max(0, cursor.row + 1 - this.#size.rows);
+    const rows = Array.from(
+      { length: this.#size.rows },
+      (_, row) => this.#line(frame, frame.rows[top + row] ?? []),
+    );
+    const content = history.length > 0
+      ? `${CSI}H${[...history.map((cells) => this.#line(frame, cells)), ...rows].join("\r\n")}`
+      : rows.map((line, row) => line === this.#shown[row] ? "" : `${CSI}${row + 1}H${line}`).join(
+        "",
+      );
+    this.#shown = rows;
+    const isCursorShown = cursor.visible && cursor.column < this.#size.columns;
+    return setMode(CURSOR_VISIBLE, false) + content + moveTo(cursor.column, cursor.row - top) +
+      (isCursorShown ? setMode(CURSOR_VISIBLE, true) : "");
+  }
+
+  #line(frame: Frame, cells: readonly Cell[]): string {
+    let width = 0;
+    const fitting = cells.filter((cell) => (width += cell.width) <= this.#size.columns);
+    return `${CSI}2K${renderAnsi({ ...frame, history: [], rows: [fitting] })}`;
+  }
+}

@@ -1,0 +1,96 @@
+import { messageOf, UsageError } from "../../support/errors.ts";
+import type { Budget } from "./budget.ts";
+
+/** A stretch of a string, from `start` up to but not including `end`. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Something to look for in lines of text. */
+export interface Pattern {
+  /** Whether blanks at the end of a line can decide a match. */
+  readonly seesBlanks: boolean;
+  test(text: string): boolean;
+  /** The matches from left to right, none overlapping. */
+  find(text: string): Span[];
+}
+
+/** Matching costs up to this many steps for each character. `.{1000}` takes about 1,000. */
+export const MAX_REGEX_STEPS = 2500;
+
+/** Matches `wanted` exactly, except that a line has as many blanks at its end as are asked for. */
+export function literalPattern(wanted: string): Pattern {
+  const lines = wanted.replace(/\r\n?/g, "\n").split("\n");
+  const whole = lines.map((line, i) => i < lines.length - 1 ? line.trimEnd() : line).join("\n");
+  const core = whole.trimEnd();
+  const tail = whole.slice(core.length);
+
+  const next = (text: string, from: number): number => {
+    for (let at = text.indexOf(core, from); at >= 0; at = text.indexOf(core, at + 1)) {
+      const after = text.slice(at + core.length, at + whole.length);
+      if (tail.startsWith(after) || after.startsWith("\n")) return at;
+    }
+    return -1;
+  };
+  return {
+    seesBlanks: false,
+    test: (text) => next(text, 0) >= 0,
+    find(text) {
+      const spans = [];
+      for (let at = next(text, 0); at >= 0; at = next(text, at + core.length)) {
+        spans.push({ start: at, end: at + core.length });
+      }
+      return spans;
+    },
+  };
+}
+
+/**
+ * Compiles an RE2 pattern, in which `^` and `$` hold at the ends of each line.
+ *
+ * @throws {UsageError} If it is malformed, too large, or needs backtracking.
+ */
+export async function regexPattern(source: string, budget: Budget): Promise<Pattern> {
+  const { RE2JS } = await import("re2js");
+  let regex: ReturnType<typeof RE2JS.compile>;
+  try {
+    regex = RE2JS.compile(source, RE2JS.MULTILINE);
+  } catch (cause) {
+    throw new UsageError(`Cannot use /${source}/: ${explain(source, cause)}`, { cause });
+  }
+  if (regex.programSize() > MAX_REGEX_STEPS) {
+    throw new UsageError(
+      `Cannot use /${source}/: it takes ${regex.programSize()} steps a character, ` +
+        `and the limit is ${MAX_REGEX_STEPS}\nUse + or * in place of large counts`,
+    );
+  }
+  const test = (text: string): boolean => budget.spend(() => regex.test(text));
+  return {
+    seesBlanks: true,
+    test,
+    find(text) {
+      // Asking whether there is a match is several times faster than asking where.
+      if (!test(text)) return [];
+      const spans = [];
+      const matcher = regex.matcher(text);
+      while (budget.spend(() => matcher.find())) {
+        spans.push({ start: matcher.start(), end: matcher.end() });
+      }
+      return spans;
+    },
+  };
+}
+
+function explain(source: string, error: unknown): string {
+  const reason = messageOf(error).replace(/^error parsing regexp: /, "")
+    // The engine quotes the pattern with our flag in front of it.
+    .replace(`\`(?m)${source}\``, () => `\`${source}\``);
+  const unsupported = (what: string): string =>
+    `${what} cannot be matched in linear time\nRewrite the pattern without them`;
+  if (/`\\[1-9k]/.test(reason)) return unsupported("back-references");
+  if (/`\(\?[=!<]/.test(reason) && /\(\?<?[=!]/.test(source)) {
+    return unsupported("look-ahead and look-behind");
+  }
+  return `${reason}\nThe syntax is RE2's; a backslash makes punctuation literal`;
+}

@@ -1,0 +1,90 @@
+import { type Clock, LATE, systemClock, within } from "../../ports/clock.ts";
+import type { Pseudoconsole, PseudoconsoleBinding } from "../../ports/pseudoconsole.ts";
+import { DureError } from "../../support/errors.ts";
+import { formatSize, type Size } from "../../support/size.ts";
+import { HostOpening } from "../../terminal/host_handshake.ts";
+import type { GeometryProbe } from "./geometry.ts";
+
+const PROBE_TIMEOUT_MS = 30_000;
+const SIDE_VALUES = 0x10000;
+
+/** The status by which a probe child reports its size. Text would be garbled on a tiny screen. */
+export function sizeAsStatus({ columns, rows }: Size): number {
+  return columns * SIDE_VALUES + rows;
+}
+
+interface Measurement {
+  readonly size: Promise<Size>;
+  readonly abandon: () => void;
+  /** Callers that still want the answer. */
+  interested: number;
+}
+
+/** Measures each size once, by starting a child that exits with {@link sizeAsStatus}. */
+export class ChildProbe implements GeometryProbe {
+  #binding: PseudoconsoleBinding;
+  #command: readonly string[];
+  #clock: Clock;
+  #measurements = new Map<string, Measurement>();
+
+  constructor(
+    binding: PseudoconsoleBinding,
+    command: readonly string[],
+    clock: Clock = systemClock,
+  ) {
+    this.#binding = binding;
+    this.#command = command;
+    this.#clock = clock;
+  }
+
+  async measure(size: Size, signal: AbortSignal): Promise<Size> {
+    const measurement = this.#measurements.get(formatSize(size)) ?? this.#begin(size);
+    const leave = () => {
+      if (--measurement.interested === 0) measurement.abandon();
+    };
+    measurement.interested++;
+    signal.addEventListener("abort", leave);
+    try {
+      return await measurement.size;
+    } finally {
+      signal.removeEventListener("abort", leave);
+    }
+  }
+
+  #begin(size: Size): Measurement {
+    const key = formatSize(size);
+    const child = this.#binding.spawn({ command: this.#command, size });
+    // The answer is the status, so nobody waits for the console to go or minds if it will not.
+    const close = () => void child.close().catch(() => {});
+    // Only answers are kept: a probe that failed on a busy machine deserves another try.
+    const abandon = () => {
+      if (this.#measurements.get(key) === measurement) this.#measurements.delete(key);
+      close();
+    };
+    const measurement = { size: this.#answerOf(child), abandon, interested: 0 };
+    measurement.size.then(close, abandon);
+    this.#measurements.set(key, measurement);
+    return measurement;
+  }
+
+  async #answerOf(child: Pseudoconsole): Promise<Size> {
+    // If the console breaks, the child's status or the timeout says so.
+    serve(child).catch(() => {});
+    const status = await within(this.#clock, PROBE_TIMEOUT_MS, child.exited);
+    if (status === LATE) {
+      throw new DureError(`the size probe did not answer in ${PROBE_TIMEOUT_MS / 1000} s`);
+    }
+    const columns = Math.floor(status.code / SIDE_VALUES);
+    // An ordinary failure is a small number, and a crash has the top bit set.
+    if (columns === 0 || columns >= SIDE_VALUES / 2) {
+      throw new DureError(`the size probe failed with status 0x${status.code.toString(16)}`);
+    }
+    return { columns, rows: status.code % SIDE_VALUES };
+  }
+}
+
+/** Drains the child's output and answers the opening query, without the cost of a screen model. */
+async function serve(child: Pseudoconsole): Promise<void> {
+  const opening = HostOpening.answering(child);
+  for (let bytes; (bytes = await child.read());) opening.filter(bytes);
+}

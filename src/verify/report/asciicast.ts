@@ -1,0 +1,50 @@
+import type { Clock } from "../../ports/clock.ts";
+import { formatSize, type Size } from "../../support/size.ts";
+import type { InputStep } from "../scenario/scenario.ts";
+
+/** In UTF-16 units. An app that floods its terminal must not exhaust memory. */
+export const MAX_CAST_LENGTH = 64 * 1024 * 1024;
+
+/** A recording in asciicast v3, which asciinema plays. Each input is a marker in it. */
+export class Asciicast {
+  #clock: Clock;
+  #lines: string[];
+  #length = 0;
+  #lastMs: number;
+
+  constructor(title: string, { columns, rows }: Size, clock: Clock) {
+    const timestamp = Math.floor(clock.wallTime() / 1000);
+    this.#lines = [JSON.stringify({ version: 3, term: { cols: columns, rows }, timestamp, title })];
+    this.#clock = clock;
+    this.#lastMs = Math.round(clock.now());
+  }
+
+  output(text: string): void {
+    if (this.#length > MAX_CAST_LENGTH) return;
+    this.#length += this.#add("o", text);
+    if (this.#length > MAX_CAST_LENGTH) this.#add("m", "Too much output: the rest is left out");
+  }
+
+  step({ label, input }: InputStep): void {
+    this.#add("m", label);
+    if ("resize" in input) this.#add("r", formatSize(input.resize));
+  }
+
+  exit(code: number): void {
+    this.#add("x", String(code));
+  }
+
+  text(): string {
+    return this.#lines.join("\n") + "\n";
+  }
+
+  /** Gives the length of the event's line. */
+  #add(code: "o" | "m" | "r" | "x", data: string): number {
+    // Times are rounded, not intervals, so that the rounding does not add up.
+    const ms = Math.round(this.#clock.now());
+    const line = JSON.stringify([(ms - this.#lastMs) / 1000, code, data]);
+    this.#lastMs = ms;
+    this.#lines.push(line);
+    return line.length;
+  }
+}

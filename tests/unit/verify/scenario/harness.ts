@@ -1,0 +1,46 @@
+import { TerminalAdapter } from "../../../../src/termverify/adapter/terminal_adapter.ts";
+import { verifyWith } from "../../../../src/verify/verify.ts";
+import { ManualClock } from "../../../support/manual_clock.ts";
+import { memoryPorts } from "../../../support/memory_adapter.ts";
+import { MemoryFiles } from "../../../support/memory_files.ts";
+import { MemoryBinding } from "../../../support/memory_pseudoconsole.ts";
+
+export function scenario(steps, more = {}) {
+  return JSON.stringify({ command: ["app"], size: "20x4", deadlineMs: 2000, steps, ...more });
+}
+
+/** A machine whose files are `texts`, and on which every app does what `behave(app, clock)` says. */
+export function machine(texts, behave = () => {}) {
+  const files = new MemoryFiles(texts);
+  const clock = new ManualClock();
+  const binding = new MemoryBinding((app) => behave(app, clock));
+  const createAdapter = ({ root, directory, ...options }) => {
+    const constraints = memoryPorts({ roots: { workspace: root }, directory });
+    return new TerminalAdapter({ ...options, binding, clock, constraints });
+  };
+
+  /** Moves time on for as long as the run takes. */
+  async function verify(options = {}, paths = ["t"]) {
+    let done = false;
+    const run = verifyWith({ files, clock, createAdapter }, paths, options);
+    run.catch(() => {}).then(() => done = true);
+    while (!done) await clock.advance(clock.pendingTimers > 0 ? 10 : 0);
+    return await run;
+  }
+
+  return {
+    files,
+    clock,
+    apps: binding.apps,
+    verify,
+    verifyOne: async (options) => (await verify(options)).scenarios[0],
+  };
+}
+
+/** An app that shows `first`, and 50 ms after each input shows what `reply` gives in its place. */
+export function slowApp(first, reply = (text) => text) {
+  return (app, clock) => {
+    app.print(first);
+    app.onInput = (text) => clock.after(50, () => app.print(`\x1b[H\x1b[J${reply(text, app)}`));
+  };
+}
