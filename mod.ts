@@ -15,8 +15,8 @@ export type { Screen } from "./src/screen/screen.ts";
 export type { Until } from "./src/terminal/wait/until.ts";
 
 // Sessions
-export { kill, list, open, start } from "./ffi/sessions.ts";
-export type { LibraryStartOptions as StartOptions, StoreOptions } from "./ffi/sessions.ts";
+export { kill, list, open, start } from "./cli/api/sessions.ts";
+export type { LibraryStartOptions as StartOptions, StoreOptions } from "./cli/api/sessions.ts";
 export type {
   PeekOptions,
   SendOptions,
@@ -28,8 +28,8 @@ export type { PeekFormat } from "./src/session/protocol/messages.ts";
 export type { SessionInfo } from "./src/session/client/session_info.ts";
 
 // The terminal adapter
-export { createAdapter, type PlatformOptions } from "./ffi/terminal.ts";
-export { PosixPtyBinding } from "./ffi/posix/pseudoconsole.ts";
+export { createAdapter, type PlatformOptions } from "./cli/api/adapter.ts";
+export { PosixPtyBinding } from "./ffi/linux/pseudoconsole.ts";
 export { ConptyBinding } from "./ffi/win32/pseudoconsole.ts";
 export type { ConstraintPorts, Receipt, Refusal } from "./src/termverify/adapter/constraints.ts";
 export { type CooperationOptions, cooperationPorts } from "./src/termverify/adapter/cooperation.ts";
@@ -59,7 +59,7 @@ export type {
 } from "./src/ports/pseudoconsole.ts";
 
 // Transcripts
-export { denoFiles } from "./ffi/files.ts";
+export { denoFiles } from "./cli/api/files.ts";
 export type { Files } from "./src/ports/files.ts";
 export { parseTranscript, serializeTranscript } from "./src/termverify/transcript/codec.ts";
 export { compareTranscripts, InvalidSideError } from "./src/termverify/transcript/compare.ts";
@@ -81,7 +81,7 @@ export { loadTranscript, saveRedacted } from "./src/termverify/transcript/transc
 export { formatVerdict } from "./src/termverify/transcript/verdict_text.ts";
 
 // Scenarios
-export { verify } from "./ffi/verify.ts";
+export { verify } from "./cli/api/verify.ts";
 export type {
   ScenarioFailure,
   ScenarioResult,

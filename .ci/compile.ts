@@ -1,6 +1,6 @@
 // deno task compile [--arm64]: compiles the bundle to dist/dure.exe.
 
-import { RUNTIME_FLAGS } from "../ffi/own_command.ts";
+import { RUNTIME_FLAGS } from "../cli/roles/own_command.ts";
 
 const unknown = Deno.args.find((arg) => arg !== "--arm64");
 if (unknown !== undefined) {

@@ -1,7 +1,7 @@
 // The hidden command behind the completion scripts. They hold no table of their own, so they need
 // no update when dure changes.
 
-import { windowsContext } from "../ffi/sessions.ts";
+import { windowsContext } from "./api/sessions.ts";
 import { flagsOf } from "./command.ts";
 import { COMMANDS, firstWords } from "./commands.ts";
 import { stdout } from "./output.ts";

@@ -1,4 +1,3 @@
-import { keepOnlyFfi } from "../ffi/own_command.ts";
 import {
   firstFailure,
   messageOf,
@@ -12,6 +11,7 @@ import { COMMANDS, firstWords } from "./commands.ts";
 import { commandHelp, overview } from "./help.ts";
 import { Invocation } from "./invocation.ts";
 import { reportError, stderr, stdout } from "./output.ts";
+import { keepOnlyFfi } from "./roles/own_command.ts";
 import { VERSION } from "./version.ts";
 
 /** What people type who know tmux or screen. */

@@ -1,6 +1,5 @@
 // What the session commands share: the store, and the choice of a session.
 
-import { windowsContext } from "../ffi/sessions.ts";
 import type { Context } from "../src/session/client/context.ts";
 import { chooseSession, findSession } from "../src/session/client/find.ts";
 import { Session } from "../src/session/client/session.ts";
@@ -8,6 +7,7 @@ import { infoOf } from "../src/session/client/session_info.ts";
 import type { SessionRecord } from "../src/session/store/record.ts";
 import type { Entry } from "../src/session/store/store.ts";
 import { DureError } from "../src/support/errors.ts";
+import { windowsContext } from "./api/sessions.ts";
 import type { Invocation } from "./invocation.ts";
 import { reportDetail, stderr } from "./output.ts";
 

@@ -1,5 +1,5 @@
-import { denoFiles } from "../../ffi/files.ts";
 import { loadTranscript } from "../../src/termverify/transcript/transcript_file.ts";
+import { denoFiles } from "../api/files.ts";
 import { reportComparison } from "../comparison.ts";
 import type { Invocation } from "../invocation.ts";
 

@@ -1,9 +1,9 @@
-import { dureCommand } from "../../ffi/own_command.ts";
 import { systemDirectory } from "../../ffi/win32/paths.ts";
 import { windowsBuild } from "../../ffi/win32/version.ts";
 import { examine, type Finding } from "../../src/session/client/doctor.ts";
 import type { Invocation } from "../invocation.ts";
 import { escapeControls, stdout } from "../output.ts";
+import { dureCommand } from "../roles/own_command.ts";
 import { contextOf } from "../sessions.ts";
 import { VERSION } from "../version.ts";
 

@@ -1,10 +1,10 @@
-import { denoFiles } from "../../ffi/files.ts";
-import { createAdapter, resolveDirectory } from "../../ffi/terminal.ts";
 import { UsageError } from "../../src/support/errors.ts";
 import { replayRecords } from "../../src/termverify/adapter/replay.ts";
 import { ScriptError } from "../../src/termverify/adapter/script.ts";
 import { type RecordedRun, recordedRun } from "../../src/termverify/transcript/recorded_run.ts";
 import { loadTranscript } from "../../src/termverify/transcript/transcript_file.ts";
+import { createAdapter, resolveDirectory } from "../api/adapter.ts";
+import { denoFiles } from "../api/files.ts";
 import { reportComparison } from "../comparison.ts";
 import { interruptibly } from "../interruption.ts";
 import type { Invocation } from "../invocation.ts";

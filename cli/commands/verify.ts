@@ -1,7 +1,7 @@
-import { verify } from "../../ffi/verify.ts";
 import { formatSummary } from "../../src/verify/report/text.ts";
 import { parseShard } from "../../src/verify/scenario/discover.ts";
 import { MAX_JOBS } from "../../src/verify/verify.ts";
+import { verify } from "../api/verify.ts";
 import { interruptibly } from "../interruption.ts";
 import type { Invocation } from "../invocation.ts";
 import { reportDetail, stdout } from "../output.ts";

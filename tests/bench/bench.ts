@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { open } from "../../ffi/sessions.ts";
+import { open } from "../../cli/api/sessions.ts";
 import { DURE, Sandbox } from "../support/dure.ts";
 import { keepers, likeDure } from "./contenders.ts";
 import { Inputs, largeWrites } from "./inputs.ts";

@@ -1,7 +1,7 @@
 // What is compared, and how each is started.
 
 import { join } from "@std/path";
-import { PERMISSION_FLAGS } from "../../ffi/own_command.ts";
+import { PERMISSION_FLAGS } from "../../cli/roles/own_command.ts";
 import { DEFAULT_SETTINGS } from "../../src/session/store/settings.ts";
 import { DENO_RUN, DURE, projectPath } from "../support/dure.ts";
 

@@ -7,7 +7,7 @@ import {
   assertNotEquals,
   assertThrows,
 } from "@std/assert";
-import { createAdapter, platformBinding } from "../../ffi/terminal.ts";
+import { createAdapter, platformBinding } from "../../cli/api/adapter.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { runConfig } from "../../src/termverify/adapter/defaults.ts";
 import { replay } from "../../src/termverify/adapter/replay.ts";

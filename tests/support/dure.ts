@@ -3,8 +3,8 @@
 
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, fromFileUrl, join } from "@std/path";
-import { RUNTIME_FLAGS } from "../../ffi/own_command.ts";
-import { open, windowsContext } from "../../ffi/sessions.ts";
+import { open, windowsContext } from "../../cli/api/sessions.ts";
+import { RUNTIME_FLAGS } from "../../cli/roles/own_command.ts";
 import { killSession } from "../../src/session/client/kill.ts";
 import { quoteCommand } from "../../src/support/quote.ts";
 import { TestTerminal } from "./terminal.ts";

@@ -1,6 +1,6 @@
 import { assertEquals, assertRejects } from "@std/assert";
 import { join } from "@std/path";
-import { denoFiles } from "../../ffi/files.ts";
+import { denoFiles } from "../../cli/api/files.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { temporaryFolder } from "../support/temporary_folder.ts";
 

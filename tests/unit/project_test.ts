@@ -1,8 +1,8 @@
 // Rules about the project as a whole, which no one module could check.
 
 import { assertEquals, assertStringIncludes } from "@std/assert";
+import { PERMISSION_FLAGS, RUNTIME_FLAGS } from "../../cli/roles/own_command.ts";
 import { VERSION } from "../../cli/version.ts";
-import { PERMISSION_FLAGS, RUNTIME_FLAGS } from "../../ffi/own_command.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 const read = (path) => Deno.readTextFileSync(new URL(path, ROOT));

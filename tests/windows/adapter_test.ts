@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { roleCommand } from "../../ffi/own_command.ts";
+import { roleCommand } from "../../cli/roles/own_command.ts";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import { FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";

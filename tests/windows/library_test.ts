@@ -20,7 +20,7 @@ function runProgram(sandbox, source) {
 
 windowsTest("the examples in the library's documentation run", async () => {
   await using sandbox = new Sandbox();
-  const source = Deno.readTextFileSync(projectPath("ffi/sessions.ts")).replace(/^ \* ?/gm, "");
+  const source = Deno.readTextFileSync(projectPath("cli/api/sessions.ts")).replace(/^ \* ?/gm, "");
   const examples = [...source.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code]) => code);
   assertEquals(examples.length, source.match(/^@example/gm).length);
   examples.forEach((code, i) => sandbox.write(`project/example_${i}.ts`, code));

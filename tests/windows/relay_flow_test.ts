@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { windowsContext } from "../../ffi/sessions.ts";
+import { windowsContext } from "../../cli/api/sessions.ts";
 import { Screen } from "../../src/screen/screen.ts";
 import { resumeSession } from "../../src/session/client/attach.ts";
 import { STALL_MS } from "../../src/session/protocol/deadlines.ts";

@@ -2,8 +2,8 @@
 
 import { assertEquals, assertThrows } from "@std/assert";
 import { join, toFileUrl } from "@std/path";
-import { PERMISSION_FLAGS } from "../../ffi/own_command.ts";
-import { windowsContext } from "../../ffi/sessions.ts";
+import { windowsContext } from "../../cli/api/sessions.ts";
+import { PERMISSION_FLAGS } from "../../cli/roles/own_command.ts";
 import { advapi32 } from "../../ffi/win32/api.ts";
 import { check, ERROR_ACCESS_DENIED, Win32Error } from "../../ffi/win32/error.ts";
 import {

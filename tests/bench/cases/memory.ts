@@ -1,6 +1,6 @@
 // What a supervisor costs while it waits, and after much output.
 
-import { list } from "../../../ffi/sessions.ts";
+import { list } from "../../../cli/api/sessions.ts";
 import { likeDure } from "../contenders.ts";
 import { byteLength } from "../inputs.ts";
 import { pause } from "../measure.ts";

@@ -4,7 +4,7 @@
 import process from "node:process";
 import { createInterface } from "node:readline";
 // Not mod.ts, which would need the rig's import map.
-import { createAdapter } from "../../../ffi/terminal.ts";
+import { createAdapter } from "../../../cli/api/adapter.ts";
 import { parseTranscript, serializeTranscript } from "../../../src/termverify/transcript/codec.ts";
 
 let app, transcript;

@@ -1,7 +1,7 @@
 /** termverify's own fixtures, which are not ours to copy. They are read from beside the project. */
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { fromFileUrl, join } from "@std/path";
-import { denoFiles } from "../../../../ffi/files.ts";
+import { denoFiles } from "../../../../cli/api/files.ts";
 import {
   parseTranscript,
   serializeTranscript,

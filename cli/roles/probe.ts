@@ -1,4 +1,4 @@
-import { sizeAsStatus } from "../src/termverify/adapter/child_probe.ts";
+import { sizeAsStatus } from "../../src/termverify/adapter/child_probe.ts";
 
 /**
  * What the `__probe` role exits with: the size of its console. Only Windows starts this role. A

@@ -1,6 +1,6 @@
-import { supervise } from "../src/session/supervisor/supervise.ts";
+import { windowsHost } from "../../ffi/win32/host.ts";
+import { supervise } from "../../src/session/supervisor/supervise.ts";
 import { keepOnlyFfi } from "./own_command.ts";
-import { windowsHost } from "./win32/host.ts";
 
 /** The `__supervisor` role. It has no console, so it tells its failures to its starter or the store. */
 export async function runSupervisor([address, starterPid]: readonly string[]): Promise<void> {

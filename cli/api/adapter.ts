@@ -1,15 +1,15 @@
 /** The adapter, wired to this platform. */
-import type { PseudoconsoleBinding } from "../src/ports/pseudoconsole.ts";
-import { ChildProbe } from "../src/termverify/adapter/child_probe.ts";
-import { cooperationPorts } from "../src/termverify/adapter/cooperation.ts";
-import { DEFAULT_ROOT_ID } from "../src/termverify/adapter/defaults.ts";
-import type { GeometryProbe } from "../src/termverify/adapter/geometry.ts";
-import type { AdapterOptions } from "../src/termverify/adapter/options.ts";
-import { TerminalAdapter } from "../src/termverify/adapter/terminal_adapter.ts";
-import { type Origin, roleCommand } from "./own_command.ts";
-import { PosixPtyBinding } from "./posix/pseudoconsole.ts";
-import { ptyProbe } from "./posix/pty.ts";
-import { ConptyBinding } from "./win32/pseudoconsole.ts";
+import { PosixPtyBinding } from "../../ffi/linux/pseudoconsole.ts";
+import { ptyProbe } from "../../ffi/linux/pty.ts";
+import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
+import type { PseudoconsoleBinding } from "../../src/ports/pseudoconsole.ts";
+import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
+import { cooperationPorts } from "../../src/termverify/adapter/cooperation.ts";
+import { DEFAULT_ROOT_ID } from "../../src/termverify/adapter/defaults.ts";
+import type { GeometryProbe } from "../../src/termverify/adapter/geometry.ts";
+import type { AdapterOptions } from "../../src/termverify/adapter/options.ts";
+import { TerminalAdapter } from "../../src/termverify/adapter/terminal_adapter.ts";
+import { type Origin, roleCommand } from "../roles/own_command.ts";
 
 export interface PlatformOptions
   extends Origin, Omit<AdapterOptions, "binding" | "geometry" | "hasTerminal"> {

@@ -1,9 +1,9 @@
 import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
-import { PosixPtyBinding } from "../../ffi/posix/pseudoconsole.ts";
+import { PosixPtyBinding } from "../../ffi/linux/pseudoconsole.ts";
 import { DureError, UsageError } from "../../src/support/errors.ts";
 import { isRunning, linuxTest } from "../support/linux.ts";
 
-const BINDING = import.meta.resolve("../../ffi/posix/pseudoconsole.ts");
+const BINDING = import.meta.resolve("../../ffi/linux/pseudoconsole.ts");
 const size = { columns: 80, rows: 24 };
 
 function spawn(launch) {

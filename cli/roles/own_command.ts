@@ -1,6 +1,6 @@
 // The one place that knows how dure starts more of itself.
 
-import { DureError } from "../src/support/errors.ts";
+import { DureError } from "../../src/support/errors.ts";
 
 /** The permissions that dure runs with, in every form. */
 export const PERMISSION_FLAGS: readonly string[] = [

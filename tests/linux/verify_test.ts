@@ -1,5 +1,5 @@
 import { assertEquals, assertFalse } from "@std/assert";
-import { createAdapter } from "../../ffi/terminal.ts";
+import { createAdapter } from "../../cli/api/adapter.ts";
 import { runScript } from "../../src/termverify/adapter/script.ts";
 import { DEADLINE_MS, DURE } from "../support/dure.ts";
 import { isRunning, linuxTest } from "../support/linux.ts";

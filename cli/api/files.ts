@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "@std/path";
-import type { Files } from "../src/ports/files.ts";
-import { DureError, messageOf, UsageError } from "../src/support/errors.ts";
+import type { Files } from "../../src/ports/files.ts";
+import { DureError, messageOf, UsageError } from "../../src/support/errors.ts";
 
 /** What to read first from a pipe, which has no size. */
 const FIRST_READ_BYTES = 64 * 1024;

@@ -1,12 +1,12 @@
 /** Sessions, wired to Windows. */
-import { type Context, createContext } from "../src/session/client/context.ts";
-import { findSession } from "../src/session/client/find.ts";
-import { Session } from "../src/session/client/session.ts";
-import { infoOf, type SessionInfo } from "../src/session/client/session_info.ts";
-import { type StartOptions, startSession } from "../src/session/client/start.ts";
-import { firstUnreadable, type Trace } from "../src/session/store/store.ts";
-import { type Origin, roleCommand } from "./own_command.ts";
-import { windowsHost } from "./win32/host.ts";
+import { windowsHost } from "../../ffi/win32/host.ts";
+import { type Context, createContext } from "../../src/session/client/context.ts";
+import { findSession } from "../../src/session/client/find.ts";
+import { Session } from "../../src/session/client/session.ts";
+import { infoOf, type SessionInfo } from "../../src/session/client/session_info.ts";
+import { type StartOptions, startSession } from "../../src/session/client/start.ts";
+import { firstUnreadable, type Trace } from "../../src/session/store/store.ts";
+import { type Origin, roleCommand } from "../roles/own_command.ts";
 
 /** Which sessions are meant. */
 export interface StoreOptions {

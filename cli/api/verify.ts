@@ -1,9 +1,9 @@
 /** Scenarios, wired to this platform. */
-import { systemClock } from "../src/ports/clock.ts";
-import type { VerifyResult } from "../src/verify/scenario/result.ts";
-import { type VerifyOptions, verifyWith } from "../src/verify/verify.ts";
+import { systemClock } from "../../src/ports/clock.ts";
+import type { VerifyResult } from "../../src/verify/scenario/result.ts";
+import { type VerifyOptions, verifyWith } from "../../src/verify/verify.ts";
+import { createAdapter, type PlatformOptions } from "./adapter.ts";
 import { denoFiles } from "./files.ts";
-import { createAdapter, type PlatformOptions } from "./terminal.ts";
 
 /**
  * Runs the scenarios in `paths`, which are files or folders, and writes the reports asked for. A
