@@ -16,7 +16,7 @@ export type { Until } from "./src/terminal/wait/until.ts";
 
 // Sessions
 export { kill, list, open, start } from "./cli/api/sessions.ts";
-export type { LibraryStartOptions as StartOptions, StoreOptions } from "./cli/api/sessions.ts";
+export type { StartOptions, StoreOptions } from "./cli/api/sessions.ts";
 export type {
   PeekOptions,
   SendOptions,
@@ -34,14 +34,11 @@ export { ConptyBinding } from "./ffi/win32/pseudoconsole.ts";
 export type { ConstraintPorts, Receipt, Refusal } from "./src/termverify/adapter/constraints.ts";
 export { type CooperationOptions, cooperationPorts } from "./src/termverify/adapter/cooperation.ts";
 export { describeSubject, runConfig } from "./src/termverify/adapter/defaults.ts";
-export type { Outcome } from "./src/termverify/adapter/evidence.ts";
+export type { Outcome } from "./src/termverify/adapter/run_recorder.ts";
 export type { GeometryProbe } from "./src/termverify/adapter/geometry.ts";
 export type { Condition } from "./src/termverify/adapter/goal.ts";
 export type { Input } from "./src/termverify/adapter/input.ts";
-export type {
-  AdapterOptions,
-  StartOptions as RunOptions,
-} from "./src/termverify/adapter/options.ts";
+export type { AdapterOptions, RunOptions } from "./src/termverify/adapter/options.ts";
 export { replay, type ReplayOptions, type ReplayResult } from "./src/termverify/adapter/replay.ts";
 export {
   runScript,

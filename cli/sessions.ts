@@ -5,7 +5,7 @@ import { chooseSession, findSession } from "../src/session/client/find.ts";
 import { Session } from "../src/session/client/session.ts";
 import { infoOf } from "../src/session/client/session_info.ts";
 import type { SessionRecord } from "../src/session/store/record.ts";
-import type { Entry } from "../src/session/store/store.ts";
+import type { StoredSession } from "../src/session/store/store.ts";
 import { DureError } from "../src/support/errors.ts";
 import { windowsContext } from "./api/sessions.ts";
 import type { Invocation } from "./invocation.ts";
@@ -28,7 +28,7 @@ export async function sessionOf(invocation: Invocation): Promise<Session> {
   return new Session(context, await recordOf(context, invocation));
 }
 
-async function ask(entries: Entry[], command: string): Promise<string> {
+async function ask(entries: StoredSession[], command: string): Promise<string> {
   const { sessionTable } = await import("./session_table.ts");
   const isShown = stderr.line(await sessionTable(entries.map(infoOf), Date.now(), stderr));
   const noChoice = (why: string) =>

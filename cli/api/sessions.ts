@@ -4,7 +4,7 @@ import { type Context, createContext } from "../../src/session/client/context.ts
 import { findSession } from "../../src/session/client/find.ts";
 import { Session } from "../../src/session/client/session.ts";
 import { infoOf, type SessionInfo } from "../../src/session/client/session_info.ts";
-import { type StartOptions, startSession } from "../../src/session/client/start.ts";
+import { type SessionOptions, startSession } from "../../src/session/client/start.ts";
 import { firstUnreadable, type Trace } from "../../src/session/store/store.ts";
 import { type Origin, roleCommand } from "../roles/own_command.ts";
 
@@ -15,8 +15,7 @@ export interface StoreOptions {
 }
 
 /** How the library starts a session. */
-export interface LibraryStartOptions
-  extends StartOptions, StoreOptions, Pick<Origin, "executable"> {
+export interface StartOptions extends SessionOptions, StoreOptions, Pick<Origin, "executable"> {
   /** Makes `await using` end the session. By default it runs on, as sessions are meant to. */
   readonly killOnDispose?: boolean;
 }
@@ -51,7 +50,7 @@ export function windowsContext(options: Origin & StoreOptions & { trace?: Trace 
  */
 export async function start(
   command: readonly string[],
-  options: LibraryStartOptions = {},
+  options: StartOptions = {},
 ): Promise<Session> {
   const context = windowsContext(options);
   const { record, channel } = await startSession(context, command, { ...options, attach: false });

@@ -1,7 +1,7 @@
 import { windowsConsole } from "../../ffi/win32/console.ts";
 import { attachOn } from "../../src/session/client/attach.ts";
 import { requireConsole, sizeOf } from "../../src/session/client/console_checks.ts";
-import { type StartOptions, startSession } from "../../src/session/client/start.ts";
+import { type SessionOptions, startSession } from "../../src/session/client/start.ts";
 import {
   loadSettings,
   MAX_LINGER_HOURS,
@@ -46,7 +46,7 @@ export default async function (invocation: Invocation): Promise<number> {
   );
 }
 
-function startOptionsOf(invocation: Invocation): StartOptions {
+function startOptionsOf(invocation: Invocation): SessionOptions {
   const size = invocation.text("size");
   return {
     name: invocation.text("name"),

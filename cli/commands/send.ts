@@ -1,4 +1,4 @@
-import { MAX_TEXT_LENGTH, textTooLong } from "../../src/session/client/session.ts";
+import { MAX_INPUT_LENGTH, textTooLong } from "../../src/session/client/session.ts";
 import { UsageError } from "../../src/support/errors.ts";
 import type { Invocation } from "../invocation.ts";
 import { sessionOf } from "../sessions.ts";
@@ -32,7 +32,7 @@ function readStandardInput(): string {
   let text = "";
   for (let count; (count = Deno.stdin.readSync(buffer)) !== null;) {
     text += decode(buffer.subarray(0, count));
-    if (text.length > MAX_TEXT_LENGTH) throw textTooLong();
+    if (text.length > MAX_INPUT_LENGTH) throw textTooLong();
   }
   return text + decode();
 }

@@ -140,7 +140,7 @@ export class PosixError extends DureError {
 }
 
 /** Passes on the result of a call that reports failure as -1. */
-export function check(call: string, result: number): number {
+export function checkErrno(call: string, result: number): number {
   if (result < 0) throw new PosixError(call);
   return result;
 }
@@ -155,7 +155,7 @@ export class Descriptor implements Disposable {
 
   /** @param result What `call` returned. */
   constructor(call: string, result: number) {
-    this.#fd = check(call, result);
+    this.#fd = checkErrno(call, result);
   }
 
   /** -1 once closed, so that a late call fails and cannot reach whatever reuses the number. */

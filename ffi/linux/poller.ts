@@ -1,4 +1,4 @@
-import { check, Descriptor, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
+import { checkErrno, Descriptor, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
 
 export const READABLE = 0x1;
 export const WRITABLE = 0x4;
@@ -86,7 +86,7 @@ class Poller {
   #control(operation: number, fd: number, events: number): void {
     this.#event[0] = events;
     this.#event[EVENT.data] = fd;
-    check("epoll_ctl", this.#api.epoll_ctl(this.#epoll.fd, operation, fd, this.#event));
+    checkErrno("epoll_ctl", this.#api.epoll_ctl(this.#epoll.fd, operation, fd, this.#event));
   }
 }
 

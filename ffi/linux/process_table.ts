@@ -1,4 +1,4 @@
-import { check, cString, Descriptor, libc, O_CLOEXEC, O_RDONLY } from "./libc.ts";
+import { checkErrno, cString, Descriptor, libc, O_CLOEXEC, O_RDONLY } from "./libc.ts";
 
 export interface ProcessEntry {
   readonly pid: number;
@@ -40,7 +40,10 @@ function listPids(): number[] {
   const view = new DataView(records.buffer);
   const pids: number[] = [];
   for (;;) {
-    const length = check("getdents64", api.getdents64(proc.fd, records, BigInt(records.length)));
+    const length = checkErrno(
+      "getdents64",
+      api.getdents64(proc.fd, records, BigInt(records.length)),
+    );
     if (length === 0) return pids;
     for (let at = 0; at < length; at += view.getUint16(at + RECORD_LENGTH, true)) {
       const name = records.subarray(at + NAME, records.indexOf(0, at + NAME));

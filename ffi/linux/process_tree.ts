@@ -1,7 +1,7 @@
 import type { ExitStatus } from "../../src/ports/pseudoconsole.ts";
 import { DureError } from "../../src/support/errors.ts";
 import {
-  check,
+  checkErrno,
   cString,
   Descriptor,
   errno,
@@ -106,7 +106,7 @@ export class ProcessTree {
 
   #status(options: number): ExitStatus {
     const info = new Int32Array(32);
-    check("waitid", libc().waitid(P_PID, this.pid, info, WEXITED | WNOHANG | options));
+    checkErrno("waitid", libc().waitid(P_PID, this.pid, info, WEXITED | WNOHANG | options));
     const [, , reason, , , , value] = info;
     if (reason === CLD_EXITED) return { code: value };
     return { code: 128 + value, signal: `SIG${SIGNAL_NAMES.split(" ")[value - 1] ?? value}` };
@@ -122,7 +122,7 @@ function withTag(tag: bigint, spawn: () => number): number {
   using turn = new Descriptor("open /proc/self/fd", api.open(path, O_RDONLY | O_CLOEXEC));
   while (api.flock(turn.fd, LOCK_EX) < 0 && errno() === EINTR);
   const limits = new BigUint64Array(2);
-  check("prlimit", api.prlimit(0, RLIMIT_LOCKS, null, limits));
+  checkErrno("prlimit", api.prlimit(0, RLIMIT_LOCKS, null, limits));
   // Under a finite hard limit this fails, which leaves sessions and parents to go by.
   api.prlimit(0, RLIMIT_LOCKS, new BigUint64Array([tag, limits[1]]), null);
   try {

@@ -1,7 +1,7 @@
 import type { Size } from "../../src/support/size.ts";
 import type { GeometryProbe } from "../../src/termverify/adapter/geometry.ts";
 import {
-  check,
+  checkErrno,
   cString,
   Descriptor,
   libc,
@@ -33,16 +33,16 @@ export class Pty implements Disposable {
     this.master = undo.use(
       new Descriptor("open /dev/ptmx", api.open(cString("/dev/ptmx"), flags | O_NONBLOCK)),
     );
-    check("unlockpt", api.unlockpt(this.master.fd));
+    checkErrno("unlockpt", api.unlockpt(this.master.fd));
     const failure = api.ptsname_r(this.master.fd, this.path, BigInt(this.path.length));
     if (failure !== 0) throw new PosixError("ptsname_r", failure);
     this.#slave = undo.use(new Descriptor("open /dev/pts", api.open(this.path, flags)));
 
     // Without this, Backspace in a cooked line erases one byte of a character.
     const termios = new Uint32Array(16);
-    check("tcgetattr", api.tcgetattr(this.#slave.fd, termios));
+    checkErrno("tcgetattr", api.tcgetattr(this.#slave.fd, termios));
     termios[0] |= IUTF8;
-    check("tcsetattr", api.tcsetattr(this.#slave.fd, TCSANOW, termios));
+    checkErrno("tcsetattr", api.tcsetattr(this.#slave.fd, TCSANOW, termios));
 
     this.resize(size);
     undo.move();
@@ -51,13 +51,13 @@ export class Pty implements Disposable {
   /** The size as the app's end reports it. */
   get size(): Size {
     const window = new Uint16Array(4);
-    check("TIOCGWINSZ", libc().ioctl(this.#slave.fd, TIOCGWINSZ, window));
+    checkErrno("TIOCGWINSZ", libc().ioctl(this.#slave.fd, TIOCGWINSZ, window));
     return { columns: window[1], rows: window[0] };
   }
 
   resize({ columns, rows }: Size): void {
     const window = new Uint16Array([rows, columns, 0, 0]);
-    check("TIOCSWINSZ", libc().ioctl(this.master.fd, TIOCSWINSZ, window));
+    checkErrno("TIOCSWINSZ", libc().ioctl(this.master.fd, TIOCSWINSZ, window));
   }
 
   [Symbol.dispose](): void {

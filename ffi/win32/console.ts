@@ -41,7 +41,7 @@ function screenInfo(): Struct {
   return info;
 }
 
-class Takeover implements RawConsole {
+class WindowsRawConsole implements RawConsole {
   static #active = false;
   #input = kernel32().GetStdHandle(STD_INPUT_HANDLE);
   #output = kernel32().GetStdHandle(STD_OUTPUT_HANDLE);
@@ -55,10 +55,12 @@ class Takeover implements RawConsole {
   #released = false;
 
   constructor() {
-    if (Takeover.#active) throw new DureError("This console is already attached to a session");
+    if (WindowsRawConsole.#active) {
+      throw new DureError("This console is already attached to a session");
+    }
     using undo = new DisposableStack();
-    Takeover.#active = true;
-    undo.defer(() => Takeover.#active = false);
+    WindowsRawConsole.#active = true;
+    undo.defer(() => WindowsRawConsole.#active = false);
     for (const [signal, keys] of Object.entries(SIGNAL_KEYS) as [Deno.Signal, string][]) {
       const forward = (): void => {
         this.#signalled += keys;
@@ -163,5 +165,5 @@ export const windowsConsole: Console = {
     }
   },
 
-  takeOver: () => new Takeover(),
+  takeOver: () => new WindowsRawConsole(),
 };

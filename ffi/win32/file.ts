@@ -5,7 +5,7 @@ import type { Log } from "../../src/ports/folder.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { check } from "./error.ts";
-import { type Handle, open, OPEN_ALWAYS } from "./handle.ts";
+import { type Handle, OPEN_ALWAYS, openHandle } from "./handle.ts";
 import { Struct } from "./memory.ts";
 import { extendedPath } from "./paths.ts";
 
@@ -14,7 +14,7 @@ const FILE_APPEND_DATA = 4;
 /** Far more than a record or a config holds: the longest command line takes 200 KB as JSON. */
 const LARGEST_TEXT_BYTES = 1024 * 1024;
 
-export function readText(file: Handle, path: string): string {
+export function readHandleText(file: Handle, path: string): string {
   const decoder = new TextDecoder();
   const buffer = new Uint8Array(16 * 1024);
   const count = new Struct(4);
@@ -40,7 +40,10 @@ export function writeAll(file: Handle, path: string, bytes: Uint8Array): void {
 }
 
 export function openLog(path: string): Log {
-  const file = open(extendedPath(path), { access: FILE_APPEND_DATA, disposition: OPEN_ALWAYS });
+  const file = openHandle(extendedPath(path), {
+    access: FILE_APPEND_DATA,
+    disposition: OPEN_ALWAYS,
+  });
   return {
     append: (bytes) => writeAll(file, path, bytes),
     [Symbol.dispose]: () => file[Symbol.dispose](),

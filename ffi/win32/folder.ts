@@ -15,7 +15,7 @@ import {
   hasCode,
   Win32Error,
 } from "./error.ts";
-import { readText, writeAll } from "./file.ts";
+import { readHandleText, writeAll } from "./file.ts";
 import {
   CREATE_ALWAYS,
   FILE_SHARE_READ,
@@ -23,7 +23,7 @@ import {
   GENERIC_WRITE,
   type Handle,
   INVALID_HANDLE_VALUE,
-  open,
+  openHandle,
   type OpenOptions,
 } from "./handle.ts";
 import { fromWide, Struct, wide } from "./memory.ts";
@@ -80,7 +80,7 @@ function createDirectories(path: string, security: Uint8Array<ArrayBuffer> | nul
 
 /** Unlike MoveFileExW, this is not stopped by someone who reads `target`. Not every volume has it. */
 function replaceOpenFile(source: string, target: string): boolean {
-  using file = open(source, { access: DELETE });
+  using file = openHandle(source, { access: DELETE });
   const name = wide(target);
   const { bytes } = new Struct(FILE_RENAME_INFO.name + name.byteLength)
     .setU32(0, REPLACE_WITH_POSIX_SEMANTICS)
@@ -121,7 +121,11 @@ export class WindowsFolder implements Folder {
   }
 
   read(name: string): Promise<string | undefined> {
-    return this.#withExisting(name, GENERIC_READ, (file) => readText(file, this.pathOf(name)));
+    return this.#withExisting(
+      name,
+      GENERIC_READ,
+      (file) => readHandleText(file, this.pathOf(name)),
+    );
   }
 
   async write(name: string, text: string): Promise<void> {
@@ -150,7 +154,7 @@ export class WindowsFolder implements Folder {
   async deleteIf(name: string, test: (text: string) => boolean): Promise<boolean> {
     const path = this.pathOf(name);
     return await this.#withExisting(name, GENERIC_READ + DELETE, (file) => {
-      if (!test(readText(file, path))) return false;
+      if (!test(readHandleText(file, path))) return false;
       const mark = (kind: number, value: number, size: number): number => {
         const information = new Struct(4).setU32(0, value).bytes;
         return kernel32().SetFileInformationByHandle(file.value, kind, information, size);
@@ -186,7 +190,7 @@ export class WindowsFolder implements Folder {
 
   protect(name: string): Promise<Disposable> {
     return patiently(() =>
-      open(this.#full(name), { access: GENERIC_READ, share: FILE_SHARE_READ })
+      openHandle(this.#full(name), { access: GENERIC_READ, share: FILE_SHARE_READ })
     );
   }
 
@@ -196,16 +200,16 @@ export class WindowsFolder implements Folder {
    */
   #withExisting<T>(name: string, access: number, use: (file: Handle) => T): Promise<T | undefined> {
     return patiently(() => {
-      using file = unless(MISSING, () => open(this.#full(name), { access }));
+      using file = unless(MISSING, () => openHandle(this.#full(name), { access }));
       return file && use(file);
     });
   }
 
   #create(name: string, options: OpenOptions): Handle {
-    const file = unless([ERROR_PATH_NOT_FOUND], () => open(this.#full(name), options));
+    const file = unless([ERROR_PATH_NOT_FOUND], () => openHandle(this.#full(name), options));
     if (file) return file;
     createDirectories(this.#root, privateDirectoryAttributes());
-    return open(this.#full(name), options);
+    return openHandle(this.#full(name), options);
   }
 
   #full(name: string): string {

@@ -46,7 +46,7 @@ export interface OpenOptions {
 }
 
 /** Opens a file, directory or pipe. By default it must exist, and others may do anything to it. */
-export function open(path: string, options: OpenOptions): Handle {
+export function openHandle(path: string, options: OpenOptions): Handle {
   const { access, share = FILE_SHARE_ALL, disposition = OPEN_EXISTING, flags = 0 } = options;
   const call = `Opening ${displayPath(path)}`;
   const security = options.security ?? null;

@@ -1,7 +1,7 @@
 import { UsageError } from "../../src/support/errors.ts";
 import { kernel32, shell32 } from "./api.ts";
 import { checkHresult, Win32Error } from "./error.ts";
-import { open } from "./handle.ts";
+import { openHandle } from "./handle.ts";
 import { fromUnits, fromWide, wide } from "./memory.ts";
 
 const MAX_PATH = 260;
@@ -34,7 +34,10 @@ export function absolutePath(path: string): string {
 
 /** One spelling for each directory: links followed, letter case as on disk. */
 export function canonicalPath(path: string): string {
-  using directory = open(extendedPath(path), { access: 0, flags: FILE_FLAG_BACKUP_SEMANTICS });
+  using directory = openHandle(extendedPath(path), {
+    access: 0,
+    flags: FILE_FLAG_BACKUP_SEMANTICS,
+  });
   try {
     return fetchPath(
       "GetFinalPathNameByHandleW",

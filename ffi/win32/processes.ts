@@ -14,7 +14,7 @@ import {
   Win32Error,
 } from "./error.ts";
 import { waitForExit } from "./exit_watch.ts";
-import { GENERIC_READ_WRITE, Handle, open } from "./handle.ts";
+import { GENERIC_READ_WRITE, Handle, openHandle } from "./handle.ts";
 import {
   JOB_OBJECT_LIMIT_BREAKAWAY_OK,
   JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -134,7 +134,7 @@ export const windowsProcesses: Processes = {
     const environment = Object.entries(currentEnvironment());
     // Deno counts on having standard handles. deno.exe supplies any that are missing, but the
     // runtime of a compiled program does not.
-    using stdio = open(NULL_DEVICE, {
+    using stdio = openHandle(NULL_DEVICE, {
       access: GENERIC_READ_WRITE,
       security: inheritableAttributes(),
     });

@@ -12,7 +12,7 @@ import { kernel32 } from "./api.ts";
 import { type Child, createProcess, exitCodeOf } from "./create_process.ts";
 import { checkHresult } from "./error.ts";
 import { waitForExit } from "./exit_watch.ts";
-import { GENERIC_READ_WRITE, type Handle, open } from "./handle.ts";
+import { GENERIC_READ_WRITE, type Handle, openHandle } from "./handle.ts";
 import { createLifetimeJob, processCount } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
 import { Struct } from "./memory.ts";
@@ -78,7 +78,7 @@ class ConsoleHost {
       const ours = Pipe.create(name, { first: true, single: true });
       rollback.defer(() => void ours.close());
       // Synchronous, since hosts before 1.22 cannot use an overlapped handle.
-      return [ours, hostEnds.use(open(name, { access: GENERIC_READ_WRITE, share: 0 }))];
+      return [ours, hostEnds.use(openHandle(name, { access: GENERIC_READ_WRITE, share: 0 }))];
     };
     const [input, hostInput] = createPair();
     const [output, hostOutput] = createPair();

@@ -3,7 +3,7 @@ import type { Connection, Listener, Transport } from "../../src/ports/transport.
 import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { check, ERROR_FILE_NOT_FOUND, ERROR_PIPE_BUSY, hasCode } from "./error.ts";
-import { GENERIC_READ_WRITE, type Handle, open } from "./handle.ts";
+import { GENERIC_READ_WRITE, type Handle, openHandle } from "./handle.ts";
 import { Struct, wide } from "./memory.ts";
 import { FILE_FLAG_OVERLAPPED, Pipe, randomPipeName } from "./pipe.ts";
 
@@ -55,7 +55,7 @@ async function openPipe(address: string, timeoutMs: number): Promise<Handle | un
   const deadline = systemClock.now() + timeoutMs;
   for (;;) {
     try {
-      return open(address, { access: GENERIC_READ_WRITE, share: 0, flags: CLIENT_FLAGS });
+      return openHandle(address, { access: GENERIC_READ_WRITE, share: 0, flags: CLIENT_FLAGS });
     } catch (error) {
       if (hasCode(error, ERROR_FILE_NOT_FOUND)) return undefined;
       if (!hasCode(error, ERROR_PIPE_BUSY)) throw error;

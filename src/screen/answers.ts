@@ -8,7 +8,7 @@ import type { Query } from "./query.ts";
 import { CSI, DCS, osc, ST } from "./sequences.ts";
 
 /** What the answers are read from. */
-export interface Subject {
+export interface QuerySource {
   readonly state: ModeState<Mark>;
   readonly columns: number;
   readonly rows: number;
@@ -19,7 +19,7 @@ export interface Subject {
 /** The size of a cell in pixels, as the console host reports it. */
 const CELL = { width: 10, height: 20 };
 
-type Answerer = (parameters: number[], subject: Subject) => Query | undefined;
+type Answerer = (parameters: number[], subject: QuerySource) => Query | undefined;
 
 /** The control sequences that may be queries, by their prefix, intermediate and final bytes. */
 export const CSI_QUERIES: Readonly<Record<string, Answerer>> = {
@@ -50,7 +50,7 @@ export const CSI_QUERIES: Readonly<Record<string, Answerer>> = {
   },
 };
 
-export function oscQueries(command: number, data: string, { state }: Subject): Query[] {
+export function oscQueries(command: number, data: string, { state }: QuerySource): Query[] {
   if (command === 52) return data.endsWith(";?") ? [query("clipboard", undefined)] : [];
   return colorArguments(command, data).filter(([, value]) => value === "?").map(([slot]) => {
     const rgb = toRgb(state.colors.get(slot) ?? "") ?? toRgb(defaultColor(slot));
@@ -58,7 +58,7 @@ export function oscQueries(command: number, data: string, { state }: Subject): Q
   });
 }
 
-export function dcsQuery(name: string, data: string, subject: Subject): Query | undefined {
+export function dcsQuery(name: string, data: string, subject: QuerySource): Query | undefined {
   if (name === "+q") return query("capability", `${DCS}0+r${ST}`);
   if (name !== "$q") return undefined;
   const value = setting(data, subject);
@@ -73,7 +73,7 @@ function universal(kind: string, answer: string): Query {
   return { kind, answer, universal: true };
 }
 
-function position({ state, cursor, columns, margins }: Subject): string {
+function position({ state, cursor, columns, margins }: QuerySource): string {
   const top = state.isOn(ORIGIN) ? margins.top : 0;
   return `${cursor.row - top + 1};${Math.min(cursor.column + 1, columns)}`;
 }
@@ -85,7 +85,7 @@ function modeReport(mode: string, state: ModeState<Mark>): Query {
   return query(`mode ${mode}`, `${CSI}${mode};${known ? (on ? 1 : 2) : 0}$y`);
 }
 
-function setting(name: string, { state, cursor, margins }: Subject): string | undefined {
+function setting(name: string, { state, cursor, margins }: QuerySource): string | undefined {
   switch (name) {
     case "m":
       return cursor.pen.parameters;

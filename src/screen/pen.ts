@@ -2,7 +2,7 @@ import type { Color, Style } from "./frame.ts";
 import { CSI, hyperlink, protection, RESET_PEN } from "./sequences.ts";
 
 /** A colour as the app chose it. Bold may brighten one of the 16, but not the same one of the 256. */
-export interface Ink {
+export interface PenColor {
   readonly space: 16 | 256 | "rgb";
   readonly value: number;
 }
@@ -19,17 +19,17 @@ const FLAGS = {
   overline: 53,
 } as const;
 
-export type Flag = keyof typeof FLAGS;
+export type StyleFlag = keyof typeof FLAGS;
 
 const UNDERLINE_STYLES = [undefined, undefined, "double", "curly", "dotted", "dashed"] as const;
 
 export interface Attributes {
-  readonly fg?: Ink;
-  readonly bg?: Ink;
-  readonly flags?: readonly Flag[];
+  readonly fg?: PenColor;
+  readonly bg?: PenColor;
+  readonly flags?: readonly StyleFlag[];
   /** 0 for none, 1 for a single line, up to 5. */
   readonly underline?: number;
-  readonly underlineInk?: Ink;
+  readonly underlineInk?: PenColor;
   /** `parameters;target` */
   readonly link?: string;
   readonly protected?: boolean;
@@ -92,7 +92,7 @@ export class Pen {
 
 export const DEFAULT_PEN: Pen = new Pen();
 
-function colorParameters({ space, value }: Ink, base: 30 | 40): string {
+function colorParameters({ space, value }: PenColor, base: 30 | 40): string {
   if (space === 16) return `${value < 8 ? base + value : base + 52 + value}`;
   return `${base + 8};${space === 256 ? `5;${value}` : `2;${channels(value, ";")}`}`;
 }
@@ -101,6 +101,6 @@ function channels(rgb: number, separator: string): string {
   return `${rgb >> 16}${separator}${(rgb >> 8) & 255}${separator}${rgb & 255}`;
 }
 
-function toColor({ space, value }: Ink): Color {
+function toColor({ space, value }: PenColor): Color {
   return space === "rgb" ? `#${value.toString(16).padStart(6, "0")}` : value;
 }

@@ -1,4 +1,4 @@
-import type { Subject } from "./answers.ts";
+import type { QuerySource } from "./answers.ts";
 import { ASCII_CHARSETS, changeCharsets } from "./charsets.ts";
 import type { Grid, Mark, Span } from "./grid.ts";
 import type { SavedCursor, ScreenName } from "./mode_state.ts";
@@ -8,7 +8,7 @@ import { DEFAULT_PEN } from "./pen.ts";
 import { CSI, ESC, moveTo, SAVE_CURSOR, setMode } from "./sequences.ts";
 
 /** Everything that a restore reads. */
-export interface Restorable extends Subject {
+export interface Restorable extends QuerySource {
   readonly tabStops: readonly number[];
   /** A repeat sequence would now repeat the cell before the cursor. */
   readonly canRepeat: boolean;

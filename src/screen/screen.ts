@@ -4,9 +4,9 @@ import { sameSize, type Size } from "../support/size.ts";
 import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
 import { type Grid, type Region, rowSpans, textOf } from "./grid.ts";
 import { ALTERNATE_SCREEN, CURSOR_VISIBLE } from "./mode_table.ts";
-import { Model } from "./model.ts";
 import type { Query } from "./query.ts";
 import { restoreOutput } from "./restore.ts";
+import { StatefulEmulator } from "./stateful_emulator.ts";
 import { UnfinishedSequence } from "./unfinished_sequence.ts";
 import { Utf8Stream } from "./utf8_stream.ts";
 
@@ -47,7 +47,7 @@ const BREAKING_SEQUENCES = "ABCDEFGHIJKLMPXZ`adefru";
  * ```
  */
 export class Screen implements Disposable {
-  #model: Model;
+  #model: StatefulEmulator;
   #size: Size;
   #utf8 = new Utf8Stream();
   #unfinished = new UnfinishedSequence();
@@ -57,7 +57,7 @@ export class Screen implements Disposable {
 
   constructor({ size, scrollback, onQuery = () => {} }: ScreenOptions) {
     this.#size = size;
-    this.#model = new Model(size, scrollback, onQuery);
+    this.#model = new StatefulEmulator(size, scrollback, onQuery);
     this.#model.onScroll = (erasing) => {
       // This runs for every row of a flood, and mostly nobody listens.
       if (this.#scrollListeners.size > 0) {

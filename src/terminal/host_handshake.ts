@@ -18,7 +18,7 @@ const WIN32_INPUT_REQUEST = "\x1b[?9001h";
  * seconds unless its device query is answered, and the user's terminal should see neither that
  * query nor a request to restore its window. Hosts differ in what they send and in what order.
  */
-export class HostOpening {
+export class HostHandshake {
   #answer: (reply: string) => void;
   #cursorRow: number;
   #held: Uint8Array = new Uint8Array();
@@ -32,8 +32,8 @@ export class HostOpening {
   }
 
   /** Answers straight into `console`. If that has closed, its reader will find out. */
-  static answering(console: ByteStream): HostOpening {
-    return new HostOpening((reply) =>
+  static answering(console: ByteStream): HostHandshake {
+    return new HostHandshake((reply) =>
       console.write(new TextEncoder().encode(reply)).catch(() => {})
     );
   }

@@ -9,9 +9,9 @@ import type { AdapterOptions } from "../termverify/adapter/options.ts";
 import type { TerminalAdapter } from "../termverify/adapter/terminal_adapter.ts";
 import { saveRedacted } from "../termverify/transcript/transcript_file.ts";
 import { Asciicast } from "./report/asciicast.ts";
-import { Driver, StepFailure } from "./scenario/driver.ts";
 import type { ScenarioFailure, ScenarioResult, StepReport } from "./scenario/result.ts";
 import type { Scenario } from "./scenario/scenario.ts";
+import { StepFailure, StepRunner } from "./scenario/step_runner.ts";
 
 /** An adapter's options, with the folders for its cooperation ports. */
 export type AppOptions =
@@ -25,7 +25,7 @@ export interface VerifyHost {
   createAdapter(options: AppOptions): TerminalAdapter;
 }
 
-export interface RunOptions {
+export interface ScenarioRunOptions {
   /** Writes the snapshots that are missing or differ, in place of failing on them. */
   readonly update?: boolean;
   /** A folder for a `.jsonl` transcript of each scenario. They hold all that was typed and shown. */
@@ -50,7 +50,7 @@ export interface RunOptions {
 export async function runScenario(
   scenario: Scenario,
   host: VerifyHost,
-  options: RunOptions,
+  options: ScenarioRunOptions,
 ): Promise<ScenarioResult> {
   const { name, path, command, deadlineMs, mode, variables, root, directory, config } = scenario;
   const { files, clock } = host;
@@ -63,7 +63,7 @@ export async function runScenario(
     record: transcripts !== undefined,
     onOutput: cast && ((text) => cast.output(text)),
   });
-  const driver = new Driver(scenario, app, { files, clock, update });
+  const driver = new StepRunner(scenario, app, { files, clock, update });
   const interrupt = () => app[Symbol.asyncDispose]();
   signal?.addEventListener("abort", interrupt);
   const { steps, failure } = await runSteps(scenario, { app, driver, cast, clock }, options)
@@ -87,7 +87,7 @@ export async function runScenario(
 
 interface Run {
   readonly app: TerminalAdapter;
-  readonly driver: Driver;
+  readonly driver: StepRunner;
   readonly cast: Asciicast | undefined;
   readonly clock: Clock;
 }
@@ -96,7 +96,7 @@ interface Run {
 async function runSteps(
   scenario: Scenario,
   { app, driver, cast, clock }: Run,
-  { pictures, onStep }: RunOptions,
+  { pictures, onStep }: ScenarioRunOptions,
 ): Promise<Pick<ScenarioResult, "steps" | "failure">> {
   const steps = [startLabel(scenario), ...scenario.steps.map(({ label }) => label)]
     .map((label): StepReport => ({ label, status: "skipped", durationMs: 0 }));

@@ -1,7 +1,7 @@
 import { UsageError } from "../support/errors.ts";
 import { renderHtml } from "./report/html.ts";
 import { renderJunit } from "./report/junit.ts";
-import { type RunOptions, runScenario, type VerifyHost } from "./run.ts";
+import { runScenario, type ScenarioRunOptions, type VerifyHost } from "./run.ts";
 import { findScenarios, type Shard, takeShard } from "./scenario/discover.ts";
 import { loadScenario } from "./scenario/load.ts";
 import type { ScenarioResult, VerifyResult } from "./scenario/result.ts";
@@ -10,7 +10,7 @@ import type { Scenario } from "./scenario/scenario.ts";
 /** Each job is a console host and an app. */
 export const MAX_JOBS = 256;
 
-export interface VerifyOptions extends Omit<RunOptions, "pictures"> {
+export interface VerifyOptions extends Omit<ScenarioRunOptions, "pictures"> {
   /** How many scenarios run at once. The default is 1. */
   readonly jobs?: number;
   /** Runs only this part of the scenarios. All of them are still checked for faults. */

@@ -2,7 +2,7 @@
 
 import { assert, assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { join } from "@std/path";
-import { GENERIC_READ, open } from "../../ffi/win32/handle.ts";
+import { GENERIC_READ, openHandle } from "../../ffi/win32/handle.ts";
 import { pipeTransport } from "../../ffi/win32/transport.ts";
 import { clientChannel } from "../../src/session/protocol/channel.ts";
 import { encodeFrame } from "../../src/session/protocol/frames.ts";
@@ -69,7 +69,7 @@ windowsTest("a bad record is explained and kept, and other sessions still work",
   assertFailure(await sandbox.dure(["kill", "5"]), 3, "There is no session 5");
   assert(isRunning(record.owner));
   {
-    using _locked = open(join(sandbox.home, "3.json"), { access: GENERIC_READ, share: 0 });
+    using _locked = openHandle(join(sandbox.home, "3.json"), { access: GENERIC_READ, share: 0 });
     const { code, stdout, stderr } = await sandbox.dure(["list", "--json"]);
     assertEquals([code, JSON.parse(stdout).map(({ id }) => id)], [1, [1, 4]]);
     assertStringIncludes(stderr, "Cannot read session 3");

@@ -5,7 +5,7 @@ import { dirname, join } from "@std/path";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { createProcess, exitCodeOf } from "../../ffi/win32/create_process.ts";
 import { waitForExit } from "../../ffi/win32/exit_watch.ts";
-import { GENERIC_WRITE, open } from "../../ffi/win32/handle.ts";
+import { GENERIC_WRITE, openHandle } from "../../ffi/win32/handle.ts";
 import { planLaunch } from "../../ffi/win32/launch.ts";
 import { inheritableAttributes } from "../../ffi/win32/security.ts";
 import {
@@ -55,7 +55,7 @@ windowsTest("a session outlives a job with only silent breakaway, as Scoop's is"
   const command = [...DURE, "run", "--detach", ...SHELL];
   const plan = planLaunch({ command, variables: { DURE_HOME: sandbox.home } });
   const said = sandbox.write("said.txt", "");
-  using stdio = open(said, { access: GENERIC_WRITE, security: inheritableAttributes() });
+  using stdio = openHandle(said, { access: GENERIC_WRITE, security: inheritableAttributes() });
   using client = createProcess({ ...plan, job: shim.handle, stdio }).process;
   await waitForExit(client, AbortSignal.timeout(DEADLINE_MS));
   assertEquals(exitCodeOf(client), 0, Deno.readTextFileSync(said));

@@ -5,7 +5,7 @@ import { join } from "@std/path";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { waitForExit } from "../../ffi/win32/exit_watch.ts";
 import { WindowsFolder } from "../../ffi/win32/folder.ts";
-import { GENERIC_READ, Handle, open } from "../../ffi/win32/handle.ts";
+import { GENERIC_READ, Handle, openHandle } from "../../ffi/win32/handle.ts";
 import { planLaunch } from "../../ffi/win32/launch.ts";
 import { windowsProcesses } from "../../ffi/win32/processes.ts";
 import { inheritableAttributes } from "../../ffi/win32/security.ts";
@@ -99,13 +99,13 @@ windowsTest("a detached process has standard handles, and none of its starter's"
   );
   const exclusive = { access: GENERIC_READ, share: 0, security: inheritableAttributes() };
   const file = sandbox.write("ours", "");
-  using ours = open(file, exclusive);
+  using ours = openHandle(file, exclusive);
 
   using child = windowsProcesses.startDetached([...DENO_RUN, "--allow-all", script, report]);
 
   ours[Symbol.dispose]();
   // This would fail if the child held a copy.
-  using _again = open(file, exclusive);
+  using _again = openHandle(file, exclusive);
   assertEquals(await child.exited, 0);
   // Had deno.exe found them missing, it would have opened three different ones.
   assertEquals(new Set(JSON.parse(Deno.readTextFileSync(report))).size, 1);
@@ -127,7 +127,7 @@ realWindowsTest("a record is replaced though it is being read", "POSIX renames",
   const folder = new WindowsFolder(root.path);
   await folder.write("record", "old");
   await folder.write("staged", "new");
-  using _reader = open(folder.pathOf("record"), { access: GENERIC_READ });
+  using _reader = openHandle(folder.pathOf("record"), { access: GENERIC_READ });
 
   assertEquals(await folder.rename("staged", "record", { replace: false }), false);
   assertEquals(await folder.rename("staged", "record", { replace: true }), true);
@@ -141,7 +141,7 @@ windowsTest("a file that is held for a moment is waited for", async () => {
   await folder.write("record", "old");
   await folder.write("staged", "new");
   const whileHeld = (attempt) => {
-    using _scanner = open(folder.pathOf("record"), { access: GENERIC_READ, share: 0 });
+    using _scanner = openHandle(folder.pathOf("record"), { access: GENERIC_READ, share: 0 });
     // Its first try is made, and refused, before this returns.
     return attempt();
   };

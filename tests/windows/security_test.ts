@@ -11,7 +11,7 @@ import {
   GENERIC_READ,
   GENERIC_WRITE,
   Handle,
-  open,
+  openHandle,
 } from "../../ffi/win32/handle.ts";
 import { Struct, wide, wideAt } from "../../ffi/win32/memory.ts";
 import { Pipe } from "../../ffi/win32/pipe.ts";
@@ -69,7 +69,7 @@ function spellSddl(sddl) {
 }
 
 function securityOf(path) {
-  using object = open(path, { access: GENERIC_READ });
+  using object = openHandle(path, { access: GENERIC_READ });
   const [descriptor, size] = [new Struct(4096), new Struct(4)];
   const { bytes } = descriptor;
   call("GetKernelObjectSecurity", object.value, OWNER_DACL_AND_LABEL, bytes, 4096, size.bytes);
@@ -120,8 +120,8 @@ realWindowsTest("a less trusted program cannot type into a session", "labels", a
   const [{ address, elevated }] = await sandbox.records();
   {
     using _lowered = lowerIntegrity(elevated ? MEDIUM : LOW);
-    assertDenied(() => open(address, { access: GENERIC_WRITE }));
-    if (elevated) assertDenied(() => open(address, { access: GENERIC_READ }));
+    assertDenied(() => openHandle(address, { access: GENERIC_WRITE }));
+    if (elevated) assertDenied(() => openHandle(address, { access: GENERIC_READ }));
   }
   await assertAnswers(session);
 });

@@ -1,5 +1,5 @@
 import type { Cell, Color, Frame, Style } from "../frame.ts";
-import { DEFAULT_PEN, type Flag, type Ink, Pen } from "../pen.ts";
+import { DEFAULT_PEN, Pen, type PenColor, type StyleFlag } from "../pen.ts";
 import { printable } from "./markup.ts";
 import { allRows, styledRuns, textOfCells } from "./runs.ts";
 import { joinRows } from "./text.ts";
@@ -29,14 +29,14 @@ function penOf({ fg, bg, underline, underlineStyle, underlineColor, link, ...fla
   return new Pen({
     fg: inkOf(fg),
     bg: inkOf(bg),
-    flags: Object.keys(flags) as Flag[],
+    flags: Object.keys(flags) as StyleFlag[],
     underline: underline ? shape + 2 : 0,
     underlineInk: inkOf(underlineColor),
     link: link === undefined ? undefined : `;${printable(link)}`,
   });
 }
 
-function inkOf(color: Color | undefined): Ink | undefined {
+function inkOf(color: Color | undefined): PenColor | undefined {
   if (color === undefined) return undefined;
   if (typeof color === "number") return { space: color < 16 ? 16 : 256, value: color };
   return { space: "rgb", value: parseInt(color.slice(1), 16) };

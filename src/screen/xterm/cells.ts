@@ -1,8 +1,8 @@
 import type { Span } from "../grid.ts";
 import { Links } from "../links.ts";
-import { DEFAULT_PEN, type Ink, Pen } from "../pen.ts";
+import { DEFAULT_PEN, Pen, type PenColor } from "../pen.ts";
 import {
-  type Attributes,
+  type AttributeData,
   BG_EXTENDED,
   BG_PROTECTED,
   CODE_POINT,
@@ -24,7 +24,7 @@ export class CellReader {
   readonly links = new Links();
   #pens = new Map<number | string, Pen>();
 
-  penOf({ fg, bg, extended }: Attributes): Pen {
+  penOf({ fg, bg, extended }: AttributeData): Pen {
     return this.#pen(fg >>> 0, bg >>> 0, extended._ext, extended.urlId);
   }
 
@@ -117,7 +117,7 @@ function isPlain(content: number): boolean {
   return content >> 16 === EMPTY >> 16;
 }
 
-function inkOf(word: number): Ink | undefined {
+function inkOf(word: number): PenColor | undefined {
   const space = ([undefined, 16, 256, "rgb"] as const)[word >> 24 & 3];
   return space && { space, value: word & (space === "rgb" ? 0xffffff : 0xff) };
 }

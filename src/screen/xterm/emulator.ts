@@ -10,7 +10,7 @@ import { resize } from "./resize.ts";
 
 /** A mark that the emulator can return to. */
 export interface EmulatorMark extends Mark {
-  readonly attributes: x.Attributes;
+  readonly attributes: x.AttributeData;
 }
 
 /** The modes that change what the emulator does with the next byte. */

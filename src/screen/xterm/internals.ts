@@ -66,7 +66,7 @@ export interface Core {
   readonly unicodeService: { activeVersion: string; wcwidth(code: number): number };
   readonly _bufferService: {
     readonly buffer: Buffer;
-    scroll(erase: Attributes, wrapped?: boolean): void;
+    scroll(erase: AttributeData, wrapped?: boolean): void;
   };
   readonly _inputHandler: InputHandler;
   readonly _oscLinkService: { addLineToLink(): void };
@@ -77,7 +77,7 @@ export interface Core {
 
 export interface InputHandler {
   readonly _parser: Parser;
-  _curAttrData: Attributes;
+  _curAttrData: AttributeData;
   parse(text: string): void;
   print(codes: Uint32Array, start: number, end: number): void;
   reset(): void;
@@ -87,7 +87,7 @@ export interface InputHandler {
   scrollUp(parameters: Parameters): void;
   cursorCharAbsolute(parameters: Parameters): boolean;
   charPosAbsolute(parameters: Parameters): boolean;
-  _eraseAttrData(): Attributes;
+  _eraseAttrData(): AttributeData;
   _moveCursor(right: number, down: number): void;
   _restrictCursor(): void;
 }
@@ -161,11 +161,11 @@ export interface Line {
   resize(columns: number, fill: object): void;
 }
 
-export interface Attributes {
+export interface AttributeData {
   readonly fg: number;
   readonly bg: number;
   extended: Extended;
-  clone(): Attributes;
+  clone(): AttributeData;
   updateExtended(): void;
 }
 

@@ -2,7 +2,7 @@
 
 import { LATE, within } from "../../ports/clock.ts";
 import { advisedMessage, DureError } from "../../support/errors.ts";
-import { HostOpening } from "../../terminal/host_handshake.ts";
+import { HostHandshake } from "../../terminal/host_handshake.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
 import { HOME_VARIABLE } from "../protocol/variables.ts";
 import { CONFIG_FILE, DEFAULT_SETTINGS, loadSettings } from "../store/settings.ts";
@@ -107,7 +107,7 @@ async function showThenClose(
 ): Promise<{ isNewHost: boolean }> {
   const variables = { [HOME_VARIABLE]: store.folder.path };
   const terminal = host.binding.spawn({ command, size: SIZE, variables });
-  const opening = HostOpening.answering(terminal);
+  const opening = HostHandshake.answering(terminal);
   const shows = async (): Promise<boolean> => {
     const decoder = new TextDecoder();
     let output = "";

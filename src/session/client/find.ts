@@ -3,7 +3,7 @@ import { DureError, NoSuchSessionError } from "../../support/errors.ts";
 import { closest } from "../../support/suggest.ts";
 import { parseSelector } from "../store/name.ts";
 import type { SessionRecord } from "../store/record.ts";
-import { type Entry, firstUnreadable } from "../store/store.ts";
+import { firstUnreadable, type StoredSession } from "../store/store.ts";
 import type { Context } from "./context.ts";
 
 /** The session that has an id or a name. */
@@ -36,7 +36,7 @@ export async function findSession(
  */
 export async function chooseSession(
   context: Context,
-  ask: (entries: Entry[]) => Promise<string>,
+  ask: (entries: StoredSession[]) => Promise<string>,
 ): Promise<SessionRecord> {
   const { entries, problems } = await context.store.list();
   const unreadable = firstUnreadable(problems);

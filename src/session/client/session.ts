@@ -44,7 +44,7 @@ export interface PeekOptions {
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
 /** In UTF-16 code units. */
-export const MAX_TEXT_LENGTH = 16 * 1024 * 1024;
+export const MAX_INPUT_LENGTH = 16 * 1024 * 1024;
 
 /**
  * A handle on a session, for driving it without taking it over. Disposing of the handle leaves the
@@ -80,7 +80,7 @@ export class Session implements AsyncDisposable {
     const { until, paste = false, signal, screen: print = true } = options;
     const keys = (options.keys ?? []).map((key) => [...parseKey(key)]);
     if (until) checkUntil(until);
-    if (text.length > MAX_TEXT_LENGTH) throw textTooLong();
+    if (text.length > MAX_INPUT_LENGTH) throw textTooLong();
     const isExit = until !== undefined && "exit" in until;
     const limit = options.timeoutMs ?? (isExit ? Infinity : DEFAULT_TIMEOUT_MS);
     if (!(limit >= 0)) throw new UsageError(`${limit} is not a time to wait`);
@@ -162,7 +162,7 @@ export class Session implements AsyncDisposable {
 
 export function textTooLong(): UsageError {
   return new UsageError(
-    `The text is longer than the limit of ${MAX_TEXT_LENGTH} characters\n` +
+    `The text is longer than the limit of ${MAX_INPUT_LENGTH} characters\n` +
       "Send it in parts, or have the app read it from a file",
   );
 }

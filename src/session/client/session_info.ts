@@ -1,5 +1,5 @@
 import { displayPath } from "../../support/display_path.ts";
-import type { Entry } from "../store/store.ts";
+import type { StoredSession } from "../store/store.ts";
 
 /** A session, as `list` gives it. */
 export interface SessionInfo {
@@ -18,7 +18,7 @@ export interface SessionInfo {
   readonly warnings: readonly string[];
 }
 
-export function infoOf({ record, liveness }: Entry): SessionInfo {
+export function infoOf({ record, liveness }: StoredSession): SessionInfo {
   const running = liveness === "unknown" ? "unknown" : record.attached ? "attached" : "detached";
   return {
     id: record.id,

@@ -20,7 +20,7 @@ import {
 import type { Context } from "./context.ts";
 
 /** How to start a session. What is left out comes from `config.jsonc`, or is dure's default. */
-export interface StartOptions {
+export interface SessionOptions {
   /** Unique among the user's sessions, ignoring case. Never all digits. */
   readonly name?: string;
   /** The default is 120 columns by 30 rows. */
@@ -54,7 +54,7 @@ const DEFAULT_SIZE: Size = { columns: 120, rows: 30 };
 export async function startSession(
   context: Context,
   command: readonly string[],
-  options: StartOptions & { readonly attach: boolean },
+  options: SessionOptions & { readonly attach: boolean },
 ): Promise<NewSession> {
   checkRequest(command, options);
   const { transport, processes } = context.host;
@@ -85,7 +85,7 @@ export async function startSession(
   return { record, channel };
 }
 
-function checkRequest(command: readonly string[], options: StartOptions): void {
+function checkRequest(command: readonly string[], options: SessionOptions): void {
   const isText = (value: unknown) => typeof value === "string";
   if (!Array.isArray(command) || !command.every(isText)) {
     throw new UsageError('The command is not an array of strings\nWrite it as ["npm", "test"]');
@@ -111,7 +111,7 @@ function checkRequest(command: readonly string[], options: StartOptions): void {
 async function prepare(
   { host: { surroundings, processes }, store, isHomeMoved, trace }: Context,
   command: readonly string[],
-  options: StartOptions & { readonly attach: boolean },
+  options: SessionOptions & { readonly attach: boolean },
 ): Promise<Message<"start">> {
   const home = store.folder.path;
   const directory = surroundings.absolutePath(options.directory ?? ".");

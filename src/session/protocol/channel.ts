@@ -1,5 +1,5 @@
 import type { Connection } from "../../ports/transport.ts";
-import { encodeFrame, type Frame, FrameDecoder, ProtocolError } from "./frames.ts";
+import { encodeFrame, FrameDecoder, ProtocolError, type WireFrame } from "./frames.ts";
 import {
   readToClient,
   readToSupervisor,
@@ -11,11 +11,11 @@ import {
 /** Messages over a connection, in order in each direction. */
 export class Channel<In, Out extends ToClient | ToSupervisor> implements AsyncDisposable {
   #connection: Connection;
-  #read: (frame: Frame) => In;
+  #read: (frame: WireFrame) => In;
   #decoder = new FrameDecoder();
   #lastSend: Promise<boolean> = Promise.resolve(true);
 
-  constructor(connection: Connection, read: (frame: Frame) => In) {
+  constructor(connection: Connection, read: (frame: WireFrame) => In) {
     this.#connection = connection;
     this.#read = read;
   }

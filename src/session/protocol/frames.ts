@@ -8,7 +8,7 @@ export class ProtocolError extends DureError {
   override name = "ProtocolError";
 }
 
-export interface Frame {
+export interface WireFrame {
   readonly kind: number;
   readonly body: Uint8Array;
 }
@@ -17,7 +17,7 @@ export interface Frame {
 export const MAX_FRAME_BYTES = 256 * 1024 * 1024;
 const LENGTH_BYTES = 4;
 
-export function encodeFrame({ kind, body }: Frame): Uint8Array {
+export function encodeFrame({ kind, body }: WireFrame): Uint8Array {
   const length = 1 + body.length;
   if (length > MAX_FRAME_BYTES) throw tooLong(length);
   const frame = new Uint8Array(LENGTH_BYTES + length);
@@ -45,7 +45,7 @@ export class FrameDecoder {
   }
 
   /** The next frame, if all of it has arrived. */
-  next(): Frame | undefined {
+  next(): WireFrame | undefined {
     if (this.#length === undefined) {
       if (this.#held < LENGTH_BYTES) return undefined;
       this.#length = this.#take(LENGTH_BYTES).reduceRight((sum, byte) => sum * 256 + byte, 0);

@@ -6,7 +6,7 @@
 
 import * as z from "zod/mini";
 import { MAX_SIDE } from "../../support/size.ts";
-import { type Frame, ProtocolError } from "./frames.ts";
+import { ProtocolError, type WireFrame } from "./frames.ts";
 
 /** Lower numbers belong to the Rust dure, whose records share our store. */
 export const FIRST_PROTOCOL_VERSION = 100;
@@ -143,13 +143,13 @@ export type Request = Message<"drive" | "peek" | "detach" | "status">;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-export function toFrame(message: ToSupervisor | ToClient): Frame {
+export function toFrame(message: ToSupervisor | ToClient): WireFrame {
   return message.type === "bytes"
     ? { kind: BYTES_FRAME, body: message.bytes }
     : { kind: JSON_FRAME, body: encoder.encode(JSON.stringify(message)) };
 }
 
-function reader<M>(schemas: Schemas): (frame: Frame) => M | Bytes {
+function reader<M>(schemas: Schemas): (frame: WireFrame) => M | Bytes {
   const built = new Map<string, z.ZodMiniType>();
   return ({ kind, body }) => {
     if (kind === BYTES_FRAME) return { type: "bytes", bytes: body };
@@ -175,5 +175,5 @@ function parseJson(body: Uint8Array): { type?: unknown } | null {
   }
 }
 
-export const readToSupervisor: (frame: Frame) => ToSupervisor = reader(TO_SUPERVISOR);
-export const readToClient: (frame: Frame) => ToClient = reader(TO_CLIENT);
+export const readToSupervisor: (frame: WireFrame) => ToSupervisor = reader(TO_SUPERVISOR);
+export const readToClient: (frame: WireFrame) => ToClient = reader(TO_CLIENT);

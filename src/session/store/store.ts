@@ -17,7 +17,7 @@ import {
 export type Trace = (line: string) => void;
 
 /** A session whose supervisor is not known to be gone. */
-export interface Entry {
+export interface StoredSession {
   readonly record: SessionRecord;
   readonly liveness: Exclude<Liveness, "gone">;
 }
@@ -34,7 +34,7 @@ export class BadRecordError extends DureError {
 
 export interface Listing {
   /** By ascending id. */
-  readonly entries: Entry[];
+  readonly entries: StoredSession[];
   readonly problems: BadRecordError[];
 }
 
@@ -95,7 +95,7 @@ export class Store {
   }
 
   /** @throws {BadRecordError} */
-  get(id: number): Promise<Entry | undefined> {
+  get(id: number): Promise<StoredSession | undefined> {
     return this.#get(id, () => true);
   }
 
@@ -196,7 +196,7 @@ export class Store {
   }
 
   /** The session that the lock on `name` points to. Undefined proves nothing: a search does. */
-  async #holderOf(name: string): Promise<Entry | undefined> {
+  async #holderOf(name: string): Promise<StoredSession | undefined> {
     try {
       const id = idOfFileName(await this.folder.read(lockFileName(name)) ?? "");
       return id === undefined ? undefined : await this.#get(id, (record) => isNamed(record, name));
@@ -208,7 +208,7 @@ export class Store {
   async #get(
     id: number,
     isWanted: (record: Claim | SessionRecord) => boolean,
-  ): Promise<Entry | undefined> {
+  ): Promise<StoredSession | undefined> {
     const record = await this.#read(id);
     if (!record || !isWanted(record)) return undefined;
     const liveness = this.#livenessOf(record);

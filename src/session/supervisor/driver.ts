@@ -3,12 +3,12 @@ import type { Clock } from "../../ports/clock.ts";
 import { renderAnsi } from "../../screen/render/ansi.ts";
 import { renderSvg } from "../../screen/render/svg.ts";
 import { DureError, TimeoutError, UsageError } from "../../support/errors.ts";
+import type { AppInput } from "../../terminal/app_input.ts";
+import { InputQueue, type TypingHooks } from "../../terminal/input_queue.ts";
+import type { ScreenModel } from "../../terminal/screen_model.ts";
 import { describeUntil, type Until } from "../../terminal/wait/until.ts";
 import { CONFIRM_MS, createWatcher, type Watcher } from "../../terminal/wait/watcher.ts";
 import type { Message, PeekFormat } from "../protocol/messages.ts";
-import type { AppInput } from "./app_input.ts";
-import type { Mirror } from "./mirror.ts";
-import { type TypingHooks, Typist } from "./typist.ts";
 
 export type Answer = Omit<Message<"done">, "type" | "request">;
 
@@ -19,7 +19,7 @@ export const MAX_PEEKED_CELLS = 5_000_000;
 export interface Driven {
   readonly id: number;
   readonly clock: Clock;
-  readonly mirror: Mirror;
+  readonly mirror: ScreenModel;
   readonly input: AppInput;
   /** Set once the app has ended and all of its output is in the model. */
   readonly exitCode: number | undefined;
@@ -30,11 +30,11 @@ export interface Driven {
 /** Carries out what scripts ask of a session: type, wait, look. The model must be ready. */
 export class Driver {
   #session: Driven;
-  #typist: Typist;
+  #typist: InputQueue;
 
   constructor(session: Driven) {
     this.#session = session;
-    this.#typist = new Typist(session.clock, session.mirror, session.input);
+    this.#typist = new InputQueue(session.clock, session.mirror, session.input);
   }
 
   peek(format: PeekFormat, history: boolean): string {

@@ -4,22 +4,22 @@ import type { Log } from "../../ports/folder.ts";
 import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
 import { Listeners } from "../../support/listeners.ts";
 import { sameSize, type Size } from "../../support/size.ts";
-import { HostOpening } from "../../terminal/host_handshake.ts";
+import { AppInput } from "../../terminal/app_input.ts";
+import { HostHandshake } from "../../terminal/host_handshake.ts";
+import { OutputReader } from "../../terminal/output_reader.ts";
+import { type ScreenFactory, ScreenModel } from "../../terminal/screen_model.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
 import type { Store } from "../store/store.ts";
-import { AppInput } from "./app_input.ts";
+import { AttachedTerminal } from "./attached_terminal.ts";
 import type { Banner } from "./banner.ts";
 import { type Driven, Driver } from "./driver.ts";
 import { failureText } from "./failure_text.ts";
-import { Mirror, type ScreenFactory } from "./mirror.ts";
-import { OutputPump } from "./output_pump.ts";
-import { QueryArbiter } from "./query_arbiter.ts";
-import { RecordKeeper } from "./record_keeper.ts";
-import { Spectator } from "./spectator.ts";
-import { Viewer } from "./viewer.ts";
+import { QueryRouter } from "./query_router.ts";
+import { RecordWriter } from "./record_writer.ts";
+import { WatchingTerminal } from "./watching_terminal.ts";
 
 export interface SessionParts {
   readonly clock: Clock;
@@ -41,19 +41,19 @@ const HOUR_MS = 3_600_000;
  * One app, and who is looking at it. No method awaits between checking who owns the session and
  * acting on that, which is what makes attaching, displacing and typing atomic.
  */
-export class Session implements Driven {
+export class SupervisedSession implements Driven {
   readonly clock: Clock;
-  readonly mirror: Mirror;
+  readonly mirror: ScreenModel;
   readonly input: AppInput;
   readonly driver: Driver;
   #parts: SessionParts;
-  #keeper: RecordKeeper;
-  #queries: QueryArbiter;
-  #pump: OutputPump;
+  #keeper: RecordWriter;
+  #queries: QueryRouter;
+  #pump: OutputReader;
   #log: Log | undefined;
   #size: Size;
-  #owner: Viewer | undefined;
-  #spectators = new Set<Spectator>();
+  #owner: AttachedTerminal | undefined;
+  #spectators = new Set<WatchingTerminal>();
   #exits = new Listeners<[code: number]>();
   #exitCode: number | undefined;
   #hasBegun = false;
@@ -69,15 +69,15 @@ export class Session implements Driven {
     this.#log = parts.log;
     this.#size = parts.size;
     this.clock = parts.clock;
-    this.#pump = new OutputPump(parts.clock);
+    this.#pump = new OutputReader(parts.clock);
     this.input = new AppInput(parts.app, () => this.#pump.noteInput());
-    this.#queries = new QueryArbiter(parts.clock, (reply) => this.input.answer(reply));
-    this.#keeper = new RecordKeeper(
+    this.#queries = new QueryRouter(parts.clock, (reply) => this.input.answer(reply));
+    this.#keeper = new RecordWriter(
       parts.store,
       parts.record,
       (reason) => this.report('Its record could not be updated, so "dure list" may lag', reason),
     );
-    this.mirror = new Mirror({
+    this.mirror = new ScreenModel({
       size: parts.size,
       scrollback: parts.scrollback,
       load: parts.loadScreen,
@@ -132,10 +132,16 @@ export class Session implements Driven {
   }
 
   /** Makes `channel` the owner, in place of any other. The mirror must be current. */
-  attach(channel: SupervisorChannel, request: Message<"attach">): Viewer {
+  attach(channel: SupervisorChannel, request: Message<"attach">): AttachedTerminal {
     const { clock, mirror } = this;
     const onFreeze = () => this.#queries.terminalSilent();
-    const viewer = new Viewer({ channel, clock, mirror, within: request.within, onFreeze });
+    const viewer = new AttachedTerminal({
+      channel,
+      clock,
+      mirror,
+      within: request.within,
+      onFreeze,
+    });
     this.#acknowledge(channel);
     this.#setOwner(viewer, "displaced");
     this.resize(viewer, request.size);
@@ -146,7 +152,7 @@ export class Session implements Driven {
   }
 
   /** For a client that has gone. */
-  release(viewer: Viewer): void {
+  release(viewer: AttachedTerminal): void {
     if (viewer === this.#owner) this.#setOwner(undefined);
   }
 
@@ -158,10 +164,17 @@ export class Session implements Driven {
   }
 
   /** The mirror must be ready. Dispose of `scope` when the client has gone. */
-  watch(channel: SupervisorChannel, request: Message<"watch">, scope: DisposableStack): Spectator {
+  watch(
+    channel: SupervisorChannel,
+    request: Message<"watch">,
+    scope: DisposableStack,
+  ): WatchingTerminal {
     const { clock, mirror } = this;
     this.#acknowledge(channel);
-    const spectator = new Spectator({ channel, clock, mirror, size: request.size }, request.within);
+    const spectator = new WatchingTerminal(
+      { channel, clock, mirror, size: request.size },
+      request.within,
+    );
     this.#spectators.add(scope.use(spectator));
     scope.defer(() => this.#spectators.delete(spectator));
     scope.use(this.onExit((code) => spectator.showExit(code)));
@@ -169,7 +182,7 @@ export class Session implements Driven {
   }
 
   /** Resolves when the console has taken the input. What a displaced client types is dropped. */
-  async type(from: Viewer, bytes: Uint8Array): Promise<void> {
+  async type(from: AttachedTerminal, bytes: Uint8Array): Promise<void> {
     if (from !== this.#owner) return;
     const endsInEscape = bytes.at(-1) === ESCAPE || bytes.at(-2) === ESCAPE;
     const modes = endsInEscape ? this.mirror.modes : undefined;
@@ -179,11 +192,11 @@ export class Session implements Driven {
   }
 
   /** The mirror must be current, or the query may not be known yet. */
-  reply(from: Viewer, text: string): void {
+  reply(from: AttachedTerminal, text: string): void {
     if (from === this.#owner) this.#queries.replied(text);
   }
 
-  resize(from: Viewer, size: Size): void {
+  resize(from: AttachedTerminal, size: Size): void {
     if (from !== this.#owner || sameSize(size, this.#size)) return;
     this.#size = size;
     this.mirror.resize(size);
@@ -234,7 +247,7 @@ export class Session implements Driven {
     channel.send({ type: "attached", id, warnings: [...warnings] });
   }
 
-  #setOwner(owner: Viewer | undefined, why?: "displaced" | "detached"): Promise<void> {
+  #setOwner(owner: AttachedTerminal | undefined, why?: "displaced" | "detached"): Promise<void> {
     this.#owner?.dismiss(why);
     this.#queries.terminalGone();
     this.#owner = owner;
@@ -244,7 +257,7 @@ export class Session implements Driven {
   /** In order: the tree ends, the console closes, its output is read, and then there is a status. */
   async #run(): Promise<void> {
     const { app, banner, lingerHours } = this.#parts;
-    const opening = new HostOpening((reply) => this.input.answer(reply), banner?.rows);
+    const opening = new HostHandshake((reply) => this.input.answer(reply), banner?.rows);
     if (banner) this.#distribute(banner.bytes);
     let hasExited = false;
     const output = this.#pump.run(app, (chunk) => this.#distribute(opening.filter(chunk)));

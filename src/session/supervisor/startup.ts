@@ -37,7 +37,7 @@ export interface Started {
  * Starts the session that the starter asks for. Unless the starter confirms that it has heard, all
  * of it is undone: a start that was reported as failed leaves no app and no record.
  */
-export async function startSession(
+export async function acceptStart(
   host: Host,
   starter: SupervisorChannel,
 ): Promise<Started | undefined> {

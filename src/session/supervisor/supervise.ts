@@ -1,13 +1,13 @@
 import { type Clock, sleep } from "../../ports/clock.ts";
 import type { Host } from "../../ports/host.ts";
 import type { Listener } from "../../ports/transport.ts";
+import { loadScreenFactory, type ScreenFactory } from "../../terminal/screen_model.ts";
 import { type SupervisorChannel, supervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
+import { ClientConnection } from "./client_connection.ts";
 import { failureText } from "./failure_text.ts";
-import { loadScreenFactory, type ScreenFactory } from "./mirror.ts";
-import { Peer } from "./peer.ts";
-import { Session } from "./session.ts";
-import { startSession } from "./startup.ts";
+import { SupervisedSession } from "./session.ts";
+import { acceptStart } from "./startup.ts";
 
 /** Far more than the terminals and scripts of one person. */
 export const MAX_CONNECTIONS = 256;
@@ -28,19 +28,19 @@ export async function supervise(host: Host, options: SuperviseOptions): Promise<
   const connection = await host.transport.connect(address, { serverPid, timeoutMs: PROMPT_MS });
   if (!connection) return;
   await using starter = supervisorChannel(connection);
-  const started = await startSession(host, starter);
+  const started = await acceptStart(host, starter);
   if (!started) return;
 
-  const session = new Session({ ...started.parts, loadScreen });
+  const session = new SupervisedSession({ ...started.parts, loadScreen });
   // A day's work is worth more than a clean death.
   options.onUncaught((error) => session.report("It met a fault in dure", failureText(error)));
-  const peers = new Set<Peer>();
+  const peers = new Set<ClientConnection>();
   const serve = (channel: SupervisorChannel): void => {
     if (peers.size >= MAX_CONNECTIONS) {
       const reason = `The session already has ${MAX_CONNECTIONS} connections`;
       return void channel.send({ type: "failed", reason }).then(() => channel.close());
     }
-    const peer = new Peer(session, channel);
+    const peer = new ClientConnection(session, channel);
     peers.add(peer);
     peer.serve().finally(() => peers.delete(peer));
   };
@@ -62,7 +62,7 @@ export async function supervise(host: Host, options: SuperviseOptions): Promise<
 async function acceptAll(
   clock: Clock,
   listener: Listener,
-  session: Session,
+  session: SupervisedSession,
   serve: (channel: SupervisorChannel) => void,
 ): Promise<void> {
   for (;;) {

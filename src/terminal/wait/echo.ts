@@ -1,9 +1,9 @@
 import type { Region } from "../../screen/grid.ts";
-import { afterScroll, type Page, type Place } from "./page.ts";
-import type { Span } from "./pattern.ts";
+import type { TextRange } from "./pattern.ts";
+import { afterScroll, type Place, type ScreenText } from "./screen_text.ts";
 
 /** A stretch of the screen that spells some of the sent text. */
-export interface Copy extends Span {
+export interface Copy extends TextRange {
   /** Whether it stands where input shows, as opposed to somewhere in the app's output. */
   readonly typed: boolean;
 }
@@ -33,7 +33,7 @@ export class Echo {
   #progress = 0;
 
   /** @param page The screen before the input. */
-  constructor(sent: string, page: Page, columns: number) {
+  constructor(sent: string, page: ScreenText, columns: number) {
     const lines = sent.split(/[\r\n]/).map(squeeze).filter((line) => line !== "");
     this.#sorted = lines.toSorted();
     this.#first = lines[0] ?? "";
@@ -61,7 +61,7 @@ export class Echo {
   }
 
   /** The copies on the page, from the top down. */
-  find(page: Page): Copy[] {
+  find(page: ScreenText): Copy[] {
     if (this.isEmpty) return [];
     const offsets: number[] = [];
     let text = "";

@@ -5,9 +5,9 @@ import type { Screen } from "../../screen/screen.ts";
 import { sameSize, type Size } from "../../support/size.ts";
 import { type Copy, Echo, squeeze } from "./echo.ts";
 import { OldText } from "./old_text.ts";
-import type { Verdict } from "./outcome.ts";
-import { DIVIDER, Page } from "./page.ts";
-import type { Pattern, Span } from "./pattern.ts";
+import type { MatchState } from "./outcome.ts";
+import type { Pattern, TextRange } from "./pattern.ts";
+import { DIVIDER, ScreenText } from "./screen_text.ts";
 
 /** A line editor lists its suggestions within this many rows under the input. */
 const SUGGESTION_ROWS = 12;
@@ -32,7 +32,7 @@ export class NewText {
 
   /** Must be made just before `sent` is written. */
   constructor(screen: Screen, pattern: Pattern, sent: string, clock: Clock) {
-    const page = new Page(screen);
+    const page = new ScreenText(screen);
     this.#screen = screen;
     this.#pattern = pattern;
     this.#clock = clock;
@@ -55,7 +55,7 @@ export class NewText {
     return this.#current.isOnRow(row);
   }
 
-  look(page: Page): Verdict {
+  look(page: ScreenText): MatchState {
     const old = this.#current;
     old.update(page, this.#clock.now());
     const matches = this.#matches(page);
@@ -65,7 +65,7 @@ export class NewText {
       if (!this.#screen.modes.alternateScreen) old.forgetMissing();
       this.#size = this.#screen.size;
     }
-    let verdict: Verdict = matches.length > 0 && this.#wasCleared(page) ? "maybe" : "no";
+    let verdict: MatchState = matches.length > 0 && this.#wasCleared(page) ? "maybe" : "no";
     if (unknown.length === 0) return verdict;
 
     const copies = this.#echo.find(page);
@@ -91,11 +91,11 @@ export class NewText {
   }
 
   /** An empty match is no text, so it cannot be new. */
-  #matches(page: Page): Span[] {
+  #matches(page: ScreenText): TextRange[] {
     return page.find(this.#pattern).filter(({ start, end }) => end > start);
   }
 
-  #isEcho(page: Page, match: Span, copy: Copy): boolean {
+  #isEcho(page: ScreenText, match: TextRange, copy: Copy): boolean {
     if (match.end <= copy.start || match.start >= copy.end) return false;
     // Beyond the copy the app has said something of its own, unless that is only a border.
     if (squeeze(page.text.slice(copy.end, match.end)) !== "") return false;
@@ -107,7 +107,7 @@ export class NewText {
   }
 
   /** Judges a match that may be a line editor's suggestion for the input being typed. */
-  #besideInput(page: Page, match: Span, input: Copy): Verdict {
+  #besideInput(page: ScreenText, match: TextRange, input: Copy): MatchState {
     if (match.end <= input.end) return "yes";
     const line = page.lineAt(input.end);
     const rowsBelow = page.placeOf(match.start).row - page.placeOf(line.end).row;
@@ -133,7 +133,7 @@ export class NewText {
   }
 
   /** Whether a command such as `cls` has wiped the screen, so that whatever shows now is new. */
-  #wasCleared(page: Page): boolean {
+  #wasCleared(page: ScreenText): boolean {
     return !this.#echo.isEmpty && this.#current === this.#old &&
       page.cursor.row < this.#echo.originRow &&
       page.text.slice(page.cursorOffset).trim() === "" &&
@@ -142,7 +142,7 @@ export class NewText {
   }
 }
 
-function size({ start, end }: Span): number {
+function size({ start, end }: TextRange): number {
   return end - start;
 }
 

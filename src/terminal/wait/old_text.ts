@@ -1,6 +1,6 @@
 import type { Region } from "../../screen/grid.ts";
-import { afterScroll, DIVIDER, type Page, type Place } from "./page.ts";
-import type { Span } from "./pattern.ts";
+import type { TextRange } from "./pattern.ts";
+import { afterScroll, DIVIDER, type Place, type ScreenText } from "./screen_text.ts";
 
 /** Text that stays away this long was removed rather than caught in the middle of a repaint. */
 export const FORGET_MS = 500;
@@ -26,7 +26,7 @@ export class OldText {
   #rows: string[];
 
   /** @param matches Those on `page`, which shows the screen before the input. */
-  constructor(page: Page, matches: readonly Span[]) {
+  constructor(page: ScreenText, matches: readonly TextRange[]) {
     this.#rows = [...page.rows];
     for (const match of matches) this.#mark(page, match, true);
   }
@@ -46,7 +46,7 @@ export class OldText {
   }
 
   /** Finds out which marks still stand. The methods below then speak of this page. */
-  update(page: Page, now: number): void {
+  update(page: ScreenText, now: number): void {
     this.#standing.clear();
     this.#marks = this.#marks.filter((mark) => {
       if (now - (mark.missingSince ?? now) >= FORGET_MS) return false;
@@ -67,7 +67,7 @@ export class OldText {
   }
 
   /** Whether the match is a mark in its place, or one that has gone from its place to here. */
-  claim(page: Page, match: Span): boolean {
+  claim(page: ScreenText, match: TextRange): boolean {
     const text = page.text.slice(match.start, match.end);
     if (this.#standing.get(match.start)?.text === text) return true;
     const mark = this.#marks.find((mark) =>
@@ -88,17 +88,17 @@ export class OldText {
   }
 
   /** Whether a mark stands where the match starts. */
-  begins({ start }: Span): boolean {
+  begins({ start }: TextRange): boolean {
     return this.#standing.has(start);
   }
 
   /** Adds a match in the echo, which stays discounted after what shows it to be one scrolls off. */
-  addEcho(page: Page, match: Span): void {
+  addEcho(page: ScreenText, match: TextRange): void {
     this.#mark(page, match, false);
   }
 
   /** Whether a repaint that is only half done could explain the match. */
-  mayBeRepainting(page: Page, match: Span): boolean {
+  mayBeRepainting(page: ScreenText, match: TextRange): boolean {
     // Painting runs downwards, so text that moves up shows twice for a moment.
     for (const [start, mark] of this.#standing) {
       if (start > match.start && mark.moves && resembles(mark, page, match)) return true;
@@ -111,25 +111,25 @@ export class OldText {
   }
 
   /** Whether the first row of the old screen that has not scrolled off is nowhere on the page. */
-  hasLostItsTop(page: Page): boolean {
+  hasLostItsTop(page: ScreenText): boolean {
     const top = this.#rows.find((row) => row.trim() !== "");
     return top !== undefined && !page.text.includes(top.trim());
   }
 
-  #mark(page: Page, match: Span, moves: boolean): void {
+  #mark(page: ScreenText, match: TextRange, moves: boolean): void {
     const text = page.text.slice(match.start, match.end);
     this.#marks.push({ place: page.placeOf(match.start), text, lead: leadOf(page, match), moves });
   }
 }
 
-function resembles(mark: Mark, page: Page, match: Span): boolean {
+function resembles(mark: Mark, page: ScreenText, match: TextRange): boolean {
   if (mark.text !== page.text.slice(match.start, match.end)) return false;
   const lead = leadOf(page, match);
   return lead.endsWith(mark.lead) || mark.lead.endsWith(lead);
 }
 
 /** Digits and symbols are left out, since clocks and spinners change them in every repaint. */
-function leadOf(page: Page, { start }: Span): string {
+function leadOf(page: ScreenText, { start }: TextRange): string {
   const before = page.text.slice(Math.max(page.lineAt(start).start, start - 24), start);
   return before.split(DIVIDER).at(-1)!.replace(/\P{L}/gu, "");
 }

@@ -21,13 +21,13 @@ export interface Watcher extends Disposable {
 }
 
 /** What one look at the screen shows. `maybe` becomes `yes` if it lasts. */
-export type Verdict = "yes" | "maybe" | "no";
+export type MatchState = "yes" | "maybe" | "no";
 
 /** What might be half a repaint, or a passing suggestion, counts once it has lasted this long. */
 export const CONFIRM_MS = 250;
 
 /** The state that every kind of wait shares: whether it is met, and a timer that would meet it. */
-export class Outcome implements Watcher {
+export class MonitorState implements Watcher {
   onCheck = (): void => {};
   onTyping: ((typing: boolean) => void) | undefined;
   /** Disposed as soon as the wait is over. */
@@ -78,7 +78,7 @@ export class Outcome implements Watcher {
     };
   }
 
-  decide(verdict: Verdict): void {
+  decide(verdict: MatchState): void {
     if (verdict === "yes") this.meet();
     else if (verdict === "no") this.#stopTimer();
     else if (!this.#timer) this.restart(CONFIRM_MS);

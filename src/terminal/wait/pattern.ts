@@ -1,8 +1,8 @@
 import { messageOf, UsageError } from "../../support/errors.ts";
-import type { Budget } from "./budget.ts";
+import type { RegexBudget } from "./regex_budget.ts";
 
 /** A stretch of a string, from `start` up to but not including `end`. */
-export interface Span {
+export interface TextRange {
   readonly start: number;
   readonly end: number;
 }
@@ -13,7 +13,7 @@ export interface Pattern {
   readonly seesBlanks: boolean;
   test(text: string): boolean;
   /** The matches from left to right, none overlapping. */
-  find(text: string): Span[];
+  find(text: string): TextRange[];
 }
 
 /** Matching costs up to this many steps for each character. `.{1000}` takes about 1,000. */
@@ -51,7 +51,7 @@ export function literalPattern(wanted: string): Pattern {
  *
  * @throws {UsageError} If it is malformed, too large, or needs backtracking.
  */
-export async function regexPattern(source: string, budget: Budget): Promise<Pattern> {
+export async function regexPattern(source: string, budget: RegexBudget): Promise<Pattern> {
   const { RE2JS } = await import("re2js");
   let regex: ReturnType<typeof RE2JS.compile>;
   try {

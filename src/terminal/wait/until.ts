@@ -14,7 +14,7 @@ export type Until =
   | { readonly exit: true };
 
 /** The longest text to wait for: several screens of it. */
-export const MAX_TEXT_LENGTH = 65_536;
+export const MAX_SOUGHT_LENGTH = 65_536;
 
 /** The longest regular expression. */
 export const MAX_REGEX_LENGTH = 4096;
@@ -40,8 +40,8 @@ export function checkUntil(until: Until): void {
         "Give { text }, { regex } or { gone } with a string, { idleMs } or { exit: true }",
     );
   }
-  if ("text" in until) checkLength("text", until.text, MAX_TEXT_LENGTH);
-  else if ("gone" in until) checkLength("text", until.gone, MAX_TEXT_LENGTH);
+  if ("text" in until) checkLength("text", until.text, MAX_SOUGHT_LENGTH);
+  else if ("gone" in until) checkLength("text", until.gone, MAX_SOUGHT_LENGTH);
   else if ("regex" in until) checkLength("regular expression", until.regex, MAX_REGEX_LENGTH);
   else if ("idleMs" in until && !(until.idleMs > 0 && Number.isFinite(until.idleMs))) {
     throw new UsageError(`Cannot wait for ${describeUntil(until)}\nGive a time above zero`);

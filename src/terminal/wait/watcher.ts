@@ -1,10 +1,10 @@
 import type { Clock } from "../../ports/clock.ts";
 import type { Screen } from "../../screen/screen.ts";
-import { Budget } from "./budget.ts";
 import { NewText } from "./new_text.ts";
-import { Outcome, type Verdict, type Watcher } from "./outcome.ts";
-import { cursorLine, Page } from "./page.ts";
-import { literalPattern, type Pattern, regexPattern, type Span } from "./pattern.ts";
+import { type MatchState, MonitorState, type Watcher } from "./outcome.ts";
+import { literalPattern, type Pattern, regexPattern, type TextRange } from "./pattern.ts";
+import { RegexBudget } from "./regex_budget.ts";
+import { cursorLine, ScreenText } from "./screen_text.ts";
 import { checkUntil, type Until } from "./until.ts";
 
 export { CONFIRM_MS, type Watcher } from "./outcome.ts";
@@ -29,9 +29,9 @@ export async function createWatcher(
   { clock, afterInput }: WatchOptions,
 ): Promise<Watcher> {
   checkUntil(until);
-  const outcome = new Outcome(clock);
+  const outcome = new MonitorState(clock);
   if ("text" in until || "regex" in until) {
-    const budget = new Budget(clock);
+    const budget = new RegexBudget(clock);
     const pattern = "text" in until
       ? literalPattern(until.text)
       : await regexPattern(until.regex, budget);
@@ -51,13 +51,13 @@ export async function createWatcher(
 function watchFor(
   pattern: Pattern,
   screen: Screen,
-  outcome: Outcome,
-  { budget, newText }: { budget: Budget; newText?: NewText },
+  outcome: MonitorState,
+  { budget, newText }: { budget: RegexBudget; newText?: NewText },
 ): void {
   let scrolls = 0;
   let inDoubt = false;
-  const look = (): Verdict => {
-    const page = new Page(screen);
+  const look = (): MatchState => {
+    const page = new ScreenText(screen);
     const verdict = newText?.look(page) ?? (page.find(pattern).length > 0 ? "yes" : "no");
     inDoubt = verdict === "maybe";
     if (verdict === "yes") outcome.meet();
@@ -82,20 +82,25 @@ function watchFor(
   }));
 }
 
-function watchGone(pattern: Pattern, screen: Screen, outcome: Outcome, afterInput: boolean): void {
+function watchGone(
+  pattern: Pattern,
+  screen: Screen,
+  outcome: MonitorState,
+  afterInput: boolean,
+): void {
   let checks = 0;
   let seen = false;
-  let last: { page: Page; matches: Span[] } | undefined;
+  let last: { page: ScreenText; matches: TextRange[] } | undefined;
   outcome.listeners.use(onLineLeft(screen, (line) => seen ||= pattern.test(line)));
   outcome.onCheck = () => {
-    const page = new Page(screen);
+    const page = new ScreenText(screen);
     const matches = page.find(pattern);
     checks++;
     if (matches.length > 0) last = { page, matches };
     outcome.decide(matches.length > 0 ? "no" : verdictOn(page));
   };
 
-  function verdictOn(page: Page): Verdict {
+  function verdictOn(page: ScreenText): MatchState {
     if (last) return isOverwritten(last.page, last.matches, page) ? "yes" : "maybe";
     if (seen || !afterInput) return "yes";
     // The input may be what brings the text up, so the app must first have reacted to it.
@@ -104,7 +109,11 @@ function watchGone(pattern: Pattern, screen: Screen, outcome: Outcome, afterInpu
 }
 
 /** Whether other text stands in each place, as it never does in the middle of a repaint. */
-function isOverwritten(before: Page, matches: readonly Span[], page: Page): boolean {
+function isOverwritten(
+  before: ScreenText,
+  matches: readonly TextRange[],
+  page: ScreenText,
+): boolean {
   return matches.every(({ start, end }) => {
     const { row, index } = before.placeOf(start);
     const there = (page.rows[row] ?? "").slice(index, index + end - start).trimEnd();

@@ -2,7 +2,7 @@ import { type Clock, LATE, systemClock, within } from "../../ports/clock.ts";
 import type { Pseudoconsole, PseudoconsoleBinding } from "../../ports/pseudoconsole.ts";
 import { DureError } from "../../support/errors.ts";
 import { formatSize, type Size } from "../../support/size.ts";
-import { HostOpening } from "../../terminal/host_handshake.ts";
+import { HostHandshake } from "../../terminal/host_handshake.ts";
 import type { GeometryProbe } from "./geometry.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
@@ -85,6 +85,6 @@ export class ChildProbe implements GeometryProbe {
 
 /** Drains the child's output and answers the opening query, without the cost of a screen model. */
 async function serve(child: Pseudoconsole): Promise<void> {
-  const opening = HostOpening.answering(child);
+  const opening = HostHandshake.answering(child);
   for (let bytes; (bytes = await child.read());) opening.filter(bytes);
 }

@@ -1,8 +1,8 @@
 import type { Query } from "../../screen/query.ts";
 import type { Notice } from "../transcript/record.ts";
-import type { Findings } from "./evidence.ts";
 import { detail, Failure } from "./failure.ts";
 import type { Goal } from "./goal.ts";
+import type { EpochOutput } from "./run_recorder.ts";
 
 /** The diagnostic of an epoch that something other than a marker ended. Replay looks for it. */
 export const WAIT_CONDITION = "wait-condition";
@@ -31,7 +31,7 @@ export class EpochLog {
     return this.#heardOutput;
   }
 
-  get findings(): Findings {
+  get findings(): EpochOutput {
     const diagnostics: Notice[] = [];
     if (this.#answered.size > 0) {
       diagnostics.push({

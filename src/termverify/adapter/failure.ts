@@ -31,15 +31,15 @@ const STEPS = {
   "close": "The terminal could not be closed",
 };
 
-export type Step = keyof typeof STEPS;
+export type Phase = keyof typeof STEPS;
 
-export function failureDuring(step: Step, cause: unknown, more: JsonObject = {}): Failure {
+export function failureDuring(step: Phase, cause: unknown, more: JsonObject = {}): Failure {
   const reason = detail(messageOf(cause));
   return new Failure(`${STEPS[step]}: ${reason}`, { during: step, reason, ...more });
 }
 
 /** Runs `action`, and blames `step` for whatever it throws. */
-export function during<T>(step: Step, action: () => T): T {
+export function during<T>(step: Phase, action: () => T): T {
   try {
     return action();
   } catch (cause) {

@@ -20,7 +20,7 @@ export type Input =
   | { readonly advanceMs: number };
 
 /** What an input comes to: its record, and at most one of the effects. */
-export interface Action {
+export interface InputEffect {
   readonly entry: Entry<InputKind>;
   readonly write?: string;
   readonly resize?: Size;
@@ -37,7 +37,7 @@ export interface InputContext {
 }
 
 /** @throws {UsageError} If `input` is not an {@link Input}. */
-export function actionOf(input: Input, context: InputContext): Action {
+export function actionOf(input: Input, context: InputContext): InputEffect {
   const { time, modes, fixed } = context;
   if ("key" in input) return keyAction(input.key, context);
   if ("paste" in input) return textAction(encodePaste(checkText(input.paste), modes), time);
@@ -61,11 +61,11 @@ export function actionOf(input: Input, context: InputContext): Action {
   );
 }
 
-export function textAction(text: string, at_ms: number, extensions = {}): Action {
+export function textAction(text: string, at_ms: number, extensions = {}): InputEffect {
   return { entry: { kind: "input.text", payload: { at_ms, text, ...extensions } }, write: text };
 }
 
-function keyAction(key: string | Chord, { time, modes, fixed }: InputContext): Action {
+function keyAction(key: string | Chord, { time, modes, fixed }: InputContext): InputEffect {
   const keys = typeof key === "string" ? parseKey(key) : key;
   if (!isKey(keys)) {
     throw new UsageError(

@@ -39,7 +39,7 @@ export interface AdapterOptions {
   readonly createScreen?: (options: ScreenOptions) => Screen;
 }
 
-export interface StartOptions {
+export interface RunOptions {
   /** The default is `runConfig()`. */
   readonly config?: RunConfig;
   /** Made of `a-z`, `0-9`, dot, underscore and hyphen. The default is `run`. */

@@ -1,7 +1,7 @@
 import { DureError } from "../../support/errors.ts";
-import type { Outcome } from "./evidence.ts";
 import type { Input } from "./input.ts";
-import type { StartOptions } from "./options.ts";
+import type { RunOptions } from "./options.ts";
+import type { Outcome } from "./run_recorder.ts";
 import type { TerminalAdapter } from "./terminal_adapter.ts";
 
 export type ScriptInput = Input | { readonly stop: true };
@@ -36,7 +36,7 @@ export interface ScriptResult {
  */
 export async function runScript(
   adapter: TerminalAdapter,
-  start: StartOptions,
+  start: RunOptions,
   inputs: readonly ScriptInput[],
 ): Promise<ScriptResult> {
   await using _owned = adapter;

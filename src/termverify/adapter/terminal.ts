@@ -5,12 +5,12 @@ import type { Screen } from "../../screen/screen.ts";
 import type { Size } from "../../support/size.ts";
 import { Deadline } from "./deadline.ts";
 import { EpochLog } from "./epoch_log.ts";
-import type { Findings } from "./evidence.ts";
 import { detail, during, Failure, failureDuring, missingExitStatus } from "./failure.ts";
 import { outputBudget, proveSize, refuseSize, type SizeChange } from "./geometry.ts";
 import { type Condition, Goal } from "./goal.ts";
 import { DEFAULT_MARKER_PREFIX, MarkerScanner } from "./marker.ts";
 import type { AdapterOptions } from "./options.ts";
+import type { EpochOutput } from "./run_recorder.ts";
 import { RunningApp } from "./running_app.ts";
 
 /**
@@ -156,7 +156,7 @@ export class Terminal {
   }
 
   /** What the current epoch has gathered, if it has begun to read. */
-  get findings(): Findings | undefined {
+  get findings(): EpochOutput | undefined {
     return this.#log?.findings;
   }
 

@@ -4,11 +4,11 @@ import { checkUntil } from "../../terminal/wait/until.ts";
 import type { Payloads, Transcript } from "../transcript/record.ts";
 import { negotiate, portFailure, spawnOverlay } from "./constraints.ts";
 import { describeSubject, runConfig } from "./defaults.ts";
-import { Evidence, exitOf, type Findings, type Outcome } from "./evidence.ts";
 import { Failure, missingExitStatus } from "./failure.ts";
 import type { Condition, Goal } from "./goal.ts";
-import { type Action, actionOf, type Input, textAction } from "./input.ts";
-import { type AdapterOptions, checkOptions, type StartOptions } from "./options.ts";
+import { actionOf, type Input, type InputEffect, textAction } from "./input.ts";
+import { type AdapterOptions, checkOptions, type RunOptions } from "./options.ts";
+import { type EpochOutput, exitOf, type Outcome, RunRecorder } from "./run_recorder.ts";
 import { Terminal } from "./terminal.ts";
 
 /** How one step went. */
@@ -19,7 +19,7 @@ export interface StepResult {
   readonly outcome?: Outcome;
 }
 
-const FORCED_STOP: Findings = {
+const FORCED_STOP: EpochOutput = {
   diagnostics: [{ code: "forced-termination", message: "The app and its process tree were ended" }],
   output: "",
 };
@@ -42,7 +42,7 @@ const FORCED_STOP: Findings = {
 export class TerminalAdapter implements AsyncDisposable {
   #options: AdapterOptions;
   #terminal: Terminal;
-  #evidence: Evidence | undefined;
+  #evidence: RunRecorder | undefined;
   #step: Promise<StepResult> | undefined;
   #everReady = false;
   #outcome: Outcome | undefined;
@@ -80,7 +80,7 @@ export class TerminalAdapter implements AsyncDisposable {
   }
 
   /** Negotiates the constraints, starts the app and waits until it is ready. */
-  start(options: StartOptions = {}): Promise<StepResult> {
+  start(options: RunOptions = {}): Promise<StepResult> {
     return this.#exclusively(() => {
       if (this.#evidence) throw new UsageError("The run has already started\nMake a new adapter");
       return this.#start(options);
@@ -136,18 +136,18 @@ export class TerminalAdapter implements AsyncDisposable {
     }
   }
 
-  #openRun(): Evidence {
+  #openRun(): RunRecorder {
     if (!this.#evidence) throw new UsageError("The run has not started\nCall start() first");
     if (this.#outcome) throw new UsageError("The run is over\nLook at each step's outcome");
     return this.#evidence;
   }
 
-  async #start(options: StartOptions): Promise<StepResult> {
+  async #start(options: RunOptions): Promise<StepResult> {
     const { config = runConfig(), runId = "run", subject = describeSubject(), until } = options;
     const { constraints = {}, variables = {}, record = true, hasTerminal } = this.#options;
     const terminal = this.#terminal;
     if (typeof until === "object") checkUntil(until);
-    const evidence = this.#evidence = new Evidence(runId, { config, subject }, record);
+    const evidence = this.#evidence = new RunRecorder(runId, { config, subject }, record);
     try {
       terminal.startDeadline();
       const agreed = negotiate({
@@ -189,7 +189,7 @@ export class TerminalAdapter implements AsyncDisposable {
     }
   }
 
-  async #epoch(action: Action, goal: Goal, echo?: string): Promise<StepResult> {
+  async #epoch(action: InputEffect, goal: Goal, echo?: string): Promise<StepResult> {
     using _goal = goal;
     const terminal = this.#terminal;
     const watching = goal.watch(echo);
@@ -217,7 +217,7 @@ export class TerminalAdapter implements AsyncDisposable {
     return { ready: true };
   }
 
-  async #finish(findings: Findings, ready: boolean): Promise<StepResult> {
+  async #finish(findings: EpochOutput, ready: boolean): Promise<StepResult> {
     const terminal = this.#terminal;
     const failure = await terminal.close();
     if (failure) throw failure;

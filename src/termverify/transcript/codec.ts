@@ -13,7 +13,7 @@ const LINE_FEED = 0x0a;
  * @throws {InvalidTranscriptError} Naming a line that breaks a rule, and the rule.
  */
 export function parseTranscript(bytes: Uint8Array): Transcript {
-  const audit = new Audit();
+  const audit = new SequenceCheck();
   const records = splitLines(bytes).map((line, index) => {
     const value = decodeLine(line, index + 1);
     // The limits apply to the record as it would be written, so that it always can be.
@@ -32,7 +32,7 @@ export function parseTranscript(bytes: Uint8Array): Transcript {
  */
 export function serializeTranscript(records: Transcript): Uint8Array {
   if (records.length > LIMITS.records) throw tooManyRecords();
-  const audit = new Audit();
+  const audit = new SequenceCheck();
   const lines = records.map((record, index) => {
     const line = encodeLine(record, index + 1);
     audit.add(record, line);
@@ -81,7 +81,7 @@ function addMissingChannel(value: unknown): boolean {
 }
 
 /** The rules that span records. */
-class Audit {
+class SequenceCheck {
   #progress: Progress | undefined;
   #ids = new Set<string>();
   #bytes = 0;

@@ -76,14 +76,14 @@ export type Exit = Readonly<{ kind: "code"; value: number } | { kind: "signal"; 
 /** Programs branch on `code`; `message` is for people. */
 export type Notice = Readonly<{ code: string; message: string; details?: Json }>;
 
-export type Region = Readonly<{
+export type UiRegion = Readonly<{
   id: string;
   role: string;
   bounds: Readonly<{ column: number; row: number; columns: number; rows: number }>;
 }>;
 
 export type Ui = Readonly<{
-  regions: readonly Region[];
+  regions: readonly UiRegion[];
   focus: string | null;
   mode: string | null;
   cursor: Readonly<{ column: number; row: number; visible: boolean }>;

@@ -2,9 +2,9 @@
 import { systemClock } from "../../ports/clock.ts";
 import type { Cursor } from "../../screen/frame.ts";
 import type { Screen } from "../../screen/screen.ts";
-import { Budget } from "../../terminal/wait/budget.ts";
-import { Page } from "../../terminal/wait/page.ts";
 import { literalPattern, type Pattern, regexPattern } from "../../terminal/wait/pattern.ts";
+import { RegexBudget } from "../../terminal/wait/regex_budget.ts";
+import { ScreenText } from "../../terminal/wait/screen_text.ts";
 import { describeUntil } from "../../terminal/wait/until.ts";
 
 export interface Expectation {
@@ -27,7 +27,7 @@ export function expectNoText(text: string): Expectation {
 
 /** @throws {UsageError} If the pattern cannot be run. */
 export async function expectMatch(regex: string): Promise<Expectation> {
-  const budget = new Budget(systemClock);
+  const budget = new RegexBudget(systemClock);
   const pattern = await regexPattern(regex, budget);
   const holds = (screen: Screen): boolean => {
     budget.refill();
@@ -38,7 +38,7 @@ export async function expectMatch(regex: string): Promise<Expectation> {
 
 /** Matches as a wait does: a line that wraps is one line. */
 function shows(screen: Screen, pattern: Pattern): boolean {
-  return new Page(screen).find(pattern).length > 0;
+  return new ScreenText(screen).find(pattern).length > 0;
 }
 
 type CursorState = Partial<Pick<Cursor, "column" | "row" | "visible">>;

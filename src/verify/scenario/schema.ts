@@ -4,7 +4,7 @@ import { parseKey } from "../../keys/chord.ts";
 import { UsageError } from "../../support/errors.ts";
 import { readBy } from "../../support/jsonc.ts";
 import { parseSize } from "../../support/size.ts";
-import { MAX_REGEX_LENGTH, MAX_TEXT_LENGTH } from "../../terminal/wait/until.ts";
+import { MAX_REGEX_LENGTH, MAX_SOUGHT_LENGTH } from "../../terminal/wait/until.ts";
 import { isLocale, isSeed } from "../../termverify/transcript/record_shape.ts";
 
 export const DEFAULT_DEADLINE_MS = 10_000;
@@ -32,7 +32,7 @@ const typed = z.string().check(
 const noNul = rule<string>("must not hold a NUL character", (text) => !text.includes("\0"));
 const word = typed.check(noNul);
 const notBlank = rule<string>("must not be blank", (text) => text.trim() !== "");
-const sought = z.string().check(notBlank, z.maxLength(MAX_TEXT_LENGTH));
+const sought = z.string().check(notBlank, z.maxLength(MAX_SOUGHT_LENGTH));
 const regex = z.string().check(notBlank, z.maxLength(MAX_REGEX_LENGTH));
 const natural = z.int().check(z.minimum(0));
 const size = readBy(z.string(), parseSize);

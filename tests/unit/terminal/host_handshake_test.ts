@@ -1,10 +1,10 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { HostOpening, PRIMARY_ATTRIBUTES } from "../../../src/terminal/host_handshake.ts";
+import { HostHandshake, PRIMARY_ATTRIBUTES } from "../../../src/terminal/host_handshake.ts";
 
 function filter(pieces) {
   const answers = [];
-  const opening = new HostOpening((reply) => answers.push(reply), 2);
+  const opening = new HostHandshake((reply) => answers.push(reply), 2);
   const bytes = pieces.flatMap((piece) => [...opening.filter(new TextEncoder().encode(piece))]);
   return { passed: new TextDecoder().decode(Uint8Array.from(bytes)), answers };
 }

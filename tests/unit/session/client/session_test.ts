@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
-import { MAX_TEXT_LENGTH } from "../../../../src/session/client/session.ts";
+import { MAX_INPUT_LENGTH } from "../../../../src/session/client/session.ts";
 import { PROMPT_MS, STARTUP_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { NoSuchSessionError, UsageError } from "../../../../src/support/errors.ts";
 import { assertFailed, track, World } from "../../../support/memory_sessions.ts";
@@ -11,7 +11,7 @@ Deno.test("a wrong request is refused without connecting", async () => {
   for (
     const use of [
       () => handle.send("x", { keys: ["Entre"] }),
-      () => handle.send("x".repeat(MAX_TEXT_LENGTH + 1)),
+      () => handle.send("x".repeat(MAX_INPUT_LENGTH + 1)),
       () => handle.wait({ text: " " }),
       ...[undefined, "x", { regex: /x/ }, { exit: false }, { text: "a", gone: "b" }]
         .map((until) => () => handle.wait(until)),

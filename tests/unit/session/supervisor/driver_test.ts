@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertFalse, assertStringIncludes } from "@std/assert";
+import { MAX_OPEN_REQUESTS } from "../../../../src/session/supervisor/client_connection.ts";
 import { MAX_PEEKED_CELLS } from "../../../../src/session/supervisor/driver.ts";
-import { MAX_OPEN_REQUESTS } from "../../../../src/session/supervisor/peer.ts";
-import { QUIET_MS } from "../../../../src/session/supervisor/typist.ts";
 import { TimeoutError, UsageError } from "../../../../src/support/errors.ts";
+import { QUIET_MS } from "../../../../src/terminal/input_queue.ts";
 import { assertFailed, numberedLines, track, World } from "../../../support/memory_sessions.ts";
 
 /** A session whose app echoes what it is sent. */

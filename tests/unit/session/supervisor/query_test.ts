@@ -1,5 +1,5 @@
 import { assertEquals, assertFalse, assertStringIncludes } from "@std/assert";
-import { SILENCE_MS } from "../../../../src/session/supervisor/query_arbiter.ts";
+import { SILENCE_MS } from "../../../../src/session/supervisor/query_router.ts";
 import { World } from "../../../support/memory_sessions.ts";
 
 const WHERE = "\x1b[6n";

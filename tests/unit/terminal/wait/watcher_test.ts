@@ -4,7 +4,7 @@ import { UsageError } from "../../../../src/support/errors.ts";
 import {
   describeUntil,
   MAX_REGEX_LENGTH,
-  MAX_TEXT_LENGTH,
+  MAX_SOUGHT_LENGTH,
 } from "../../../../src/terminal/wait/until.ts";
 import { assertWaits, watch } from "./watching.ts";
 
@@ -97,7 +97,7 @@ Deno.test("a condition that cannot be run is refused with the reason", async () 
     [{ regex: "(a" }, "missing closing ): `(a`"],
     [{ regex: "a{1000}b{1000}c{1000}" }, "the limit is 2500"],
     [{ regex: "a".repeat(MAX_REGEX_LENGTH + 1) }, "the limit is 4096"],
-    [{ text: "a".repeat(MAX_TEXT_LENGTH + 1) }, "the limit is 65536"],
+    [{ text: "a".repeat(MAX_SOUGHT_LENGTH + 1) }, "the limit is 65536"],
     [{ text: "" }, "blank"],
     [{ gone: " " }, "blank"],
     [{ idleMs: NaN }, "above zero"],

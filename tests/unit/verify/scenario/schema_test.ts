@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import * as z from "zod/mini";
 import { scenarioSchema } from "../../../../src/verify/scenario/schema.ts";
 
-const PUBLISHED = new URL("../../../docs/scenario.schema.json", import.meta.url);
+const PUBLISHED = new URL("../../../../docs/scenario.schema.json", import.meta.url);
 
 Deno.test("the published JSON Schema is current (add `-- --update` to write it)", () => {
   const generated = z.toJSONSchema(scenarioSchema, { io: "input" });

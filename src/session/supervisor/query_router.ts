@@ -15,7 +15,7 @@ interface Open {
  * Sees to it that each of the app's queries gets exactly one answer: the terminal's if one is
  * attached and speaks, and otherwise the model's.
  */
-export class QueryArbiter {
+export class QueryRouter {
   #clock: Clock;
   #tellApp: (reply: string) => void;
   /** Sent to the terminal and not answered by anyone, oldest first. */

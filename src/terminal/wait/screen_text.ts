@@ -1,7 +1,7 @@
 import type { Cell, Cursor } from "../../screen/frame.ts";
 import type { Region } from "../../screen/grid.ts";
 import type { Screen } from "../../screen/screen.ts";
-import type { Pattern, Span } from "./pattern.ts";
+import type { Pattern, TextRange } from "./pattern.ts";
 
 /** A visible row, and an index into its text. */
 export interface Place {
@@ -22,7 +22,7 @@ export const DIVIDER = /[\u2500-\u259f]| {2}/;
 const CUT = "\ufffc";
 
 /** The visible screen as one string, with wrapped rows joined. Valid until the screen changes. */
-export class Page {
+export class ScreenText {
   readonly text: string;
   readonly rows: string[] = [];
   readonly cursor: Cursor;
@@ -44,7 +44,7 @@ export class Page {
   }
 
   /** The matches, without the blanks at their ends. */
-  find(pattern: Pattern): Span[] {
+  find(pattern: Pattern): TextRange[] {
     const spans = pattern.find(this.text);
     // A prompt ends in a blank, which a row's text leaves out. Both `>$` and `> $` must match it.
     const blanks = pattern.seesBlanks ? this.#blanksBeforeCursor() : 0;
@@ -76,7 +76,7 @@ export class Page {
   }
 
   /** The line, over however many rows, that holds `offset`. */
-  lineAt(offset: number): Span {
+  lineAt(offset: number): TextRange {
     const end = this.text.indexOf("\n", offset);
     return {
       start: offset === 0 ? 0 : this.text.lastIndexOf("\n", offset - 1) + 1,

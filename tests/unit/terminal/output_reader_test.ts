@@ -1,12 +1,12 @@
 import { assert, assertEquals } from "@std/assert";
-import { OutputPump } from "../../../../src/session/supervisor/output_pump.ts";
-import { ManualClock } from "../../../support/manual_clock.ts";
-import { MemoryPipe } from "../../../support/memory_stream.ts";
+import { OutputReader } from "../../../src/terminal/output_reader.ts";
+import { ManualClock } from "../../support/manual_clock.ts";
+import { MemoryPipe } from "../../support/memory_stream.ts";
 
 /** A pump that has been given 100 pieces of `size` bytes at once, and what it has read of them. */
 async function flooded(size, onRead = (_pump) => {}) {
   const [clock, pipe, read] = [new ManualClock(), new MemoryPipe(), []];
-  const pump = new OutputPump(clock);
+  const pump = new OutputReader(clock);
   for (let i = 0; i < 100; i++) pipe.write(new Uint8Array(size));
   pump.run(pipe, (chunk) => void (read.push(chunk), onRead(pump)));
   await clock.advance(0);

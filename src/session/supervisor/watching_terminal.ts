@@ -1,8 +1,8 @@
 import { type Clock, sleep } from "../../ports/clock.ts";
 import type { Size } from "../../support/size.ts";
+import type { ScreenModel } from "../../terminal/screen_model.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { failureText } from "./failure_text.ts";
-import type { Mirror } from "./mirror.ts";
 import { WindowPainter } from "./window_painter.ts";
 
 const FRAME_MS = 30;
@@ -13,10 +13,10 @@ export const MAX_ROWS_PER_FRAME = 1000;
  * A client that only watches. It is sent pictures of the model and never the app's own bytes, so it
  * may have any size and any speed, and its terminal is asked nothing and put into no mode.
  */
-export class Spectator implements Disposable {
+export class WatchingTerminal implements Disposable {
   #channel: SupervisorChannel;
   #clock: Clock;
-  #mirror: Mirror;
+  #mirror: ScreenModel;
   #painter: WindowPainter;
   #subscription: Disposable;
   #scrolled = 0;
@@ -26,7 +26,7 @@ export class Spectator implements Disposable {
 
   /** @param within The address of the session that the client runs in. */
   constructor(
-    options: { channel: SupervisorChannel; clock: Clock; mirror: Mirror; size: Size },
+    options: { channel: SupervisorChannel; clock: Clock; mirror: ScreenModel; size: Size },
     readonly within?: string,
   ) {
     this.#channel = options.channel;

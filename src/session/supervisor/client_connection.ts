@@ -4,28 +4,28 @@ import type { SupervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
 import { ProtocolError } from "../protocol/frames.ts";
 import type { Message, Request, ToSupervisor } from "../protocol/messages.ts";
+import type { AttachedTerminal } from "./attached_terminal.ts";
 import { type Answer, withdrawn } from "./driver.ts";
 import { failureText } from "./failure_text.ts";
-import type { Session } from "./session.ts";
-import type { Spectator } from "./spectator.ts";
-import type { Viewer } from "./viewer.ts";
+import type { SupervisedSession } from "./session.ts";
+import type { WatchingTerminal } from "./watching_terminal.ts";
 
 /** The most sends and waits that one connection may have open. */
 export const MAX_OPEN_REQUESTS = 256;
 
 /** One connection to a session. Whatever goes wrong with it ends it, and nothing else. */
-export class Peer {
-  #session: Session;
+export class ClientConnection {
+  #session: SupervisedSession;
   #channel: SupervisorChannel;
   #scope = new DisposableStack();
   #requests = new Map<number, DisposableStack>();
   /** Called when the last open request has been answered. */
   #onIdle: (() => void) | undefined;
-  #viewer: Viewer | undefined;
-  #spectator: Spectator | undefined;
+  #viewer: AttachedTerminal | undefined;
+  #spectator: WatchingTerminal | undefined;
   #collected = Promise.withResolvers<void>();
 
-  constructor(session: Session, channel: SupervisorChannel) {
+  constructor(session: SupervisedSession, channel: SupervisorChannel) {
     this.#session = session;
     this.#channel = channel;
   }
@@ -99,7 +99,7 @@ export class Peer {
     }
   }
 
-  #attached(): Viewer {
+  #attached(): AttachedTerminal {
     if (this.#viewer) return this.#viewer;
     throw new ProtocolError("Only an attached client may send that");
   }

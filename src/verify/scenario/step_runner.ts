@@ -4,9 +4,9 @@ import type { Files } from "../../ports/files.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { DureError } from "../../support/errors.ts";
 import { describeUntil, type Until } from "../../terminal/wait/until.ts";
-import type { Outcome } from "../../termverify/adapter/evidence.ts";
 import type { Condition } from "../../termverify/adapter/goal.ts";
 import type { Input } from "../../termverify/adapter/input.ts";
+import type { Outcome } from "../../termverify/adapter/run_recorder.ts";
 import type { StepResult, TerminalAdapter } from "../../termverify/adapter/terminal_adapter.ts";
 import { type Exit, isObject } from "../../termverify/transcript/record.ts";
 import type { Expectation } from "./expectation.ts";
@@ -41,7 +41,7 @@ export class StepFailure extends DureError {
   }
 }
 
-export interface DriverOptions {
+export interface StepRunnerOptions {
   readonly files: Files;
   readonly clock: Clock;
   /** Whether snapshots are written, in place of being checked. */
@@ -49,19 +49,19 @@ export interface DriverOptions {
 }
 
 /** Each method throws a {@link DureError} if its step fails. */
-export class Driver {
+export class StepRunner {
   /** The paths of the snapshots written so far. */
   readonly updated: string[] = [];
   #scenario: Scenario;
   #app: TerminalAdapter;
-  #options: DriverOptions;
+  #options: StepRunnerOptions;
   #awaitsReaction = false;
   /** Whether the screen was seen to rest, with no input or output since. */
   #atRest = false;
   /** Whether the next change to the screen can only be the app's answer to the last input. */
   #changeIsAnswer = false;
 
-  constructor(scenario: Scenario, app: TerminalAdapter, options: DriverOptions) {
+  constructor(scenario: Scenario, app: TerminalAdapter, options: StepRunnerOptions) {
     this.#scenario = scenario;
     this.#app = app;
     this.#options = options;

@@ -6,7 +6,7 @@ import type { Store } from "../store/store.ts";
  * The one writer of a session's record. Nothing on the relay's path waits for it. The record is the
  * only way back to the app, so between writes it is protected.
  */
-export class RecordKeeper {
+export class RecordWriter {
   #store: Store;
   #record: SessionRecord;
   #written: SessionRecord;

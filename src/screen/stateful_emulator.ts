@@ -11,7 +11,7 @@ import { Emulator, type EmulatorMark } from "./xterm/emulator.ts";
 const CHARSET_NAMES = "0AB4C5RQKYE6ZH7=";
 
 /** The emulator joined to the mode state and the answers to queries. */
-export class Model extends Emulator implements Restorable {
+export class StatefulEmulator extends Emulator implements Restorable {
   readonly state: ModeState<EmulatorMark> = new ModeState(this);
 
   constructor(size: Size, scrollback: number, onQuery: (query: Query) => void) {

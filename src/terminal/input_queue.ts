@@ -1,8 +1,8 @@
-import type { Chord } from "../../keys/chord.ts";
-import { encodeKey, encodePaste, encodeText } from "../../keys/encode.ts";
-import { type Clock, sleep } from "../../ports/clock.ts";
+import type { Chord } from "../keys/chord.ts";
+import { encodeKey, encodePaste, encodeText } from "../keys/encode.ts";
+import { type Clock, sleep } from "../ports/clock.ts";
 import type { AppInput } from "./app_input.ts";
-import type { Mirror } from "./mirror.ts";
+import type { ScreenModel } from "./screen_model.ts";
 
 /** Agents' TUIs take an Enter within about 120 ms of a burst of text for part of a paste. */
 export const QUIET_MS = 150;
@@ -31,9 +31,9 @@ function isBurst(stroke: string | Chord | undefined): stroke is string {
 }
 
 /** Types for scripts, one request at a time, in the encoding and at the pace that the app needs. */
-export class Typist {
+export class InputQueue {
   #clock: Clock;
-  #mirror: Mirror;
+  #mirror: ScreenModel;
   #input: AppInput;
   /** The requests that wait their turn. */
   #jobs = new Set<() => Promise<void>>();
@@ -42,7 +42,7 @@ export class Typist {
   #escapeEndsAt = -Infinity;
   #burstEndsAt = -Infinity;
 
-  constructor(clock: Clock, mirror: Mirror, input: AppInput) {
+  constructor(clock: Clock, mirror: ScreenModel, input: AppInput) {
     this.#clock = clock;
     this.#mirror = mirror;
     this.#input = input;

@@ -1,13 +1,13 @@
 import type { Clock } from "../../ports/clock.ts";
+import type { ScreenModel } from "../../terminal/screen_model.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
-import type { Mirror } from "./mirror.ts";
 
-export interface ViewerOptions {
+export interface AttachedTerminalOptions {
   readonly channel: SupervisorChannel;
   readonly clock: Clock;
-  readonly mirror: Mirror;
+  readonly mirror: ScreenModel;
   /** The address of the session that the client runs in. */
   readonly within?: string;
   /** Called when output stops being sent to it. */
@@ -18,9 +18,9 @@ export interface ViewerOptions {
  * The output side of the attached client. While it reads, it gets every byte and the app is paced
  * to it. If it stops, it is sent nothing more, and is repainted from the model when it wakes.
  */
-export class Viewer {
+export class AttachedTerminal {
   readonly within: string | undefined;
-  #options: ViewerOptions;
+  #options: AttachedTerminalOptions;
   /** What is left of a restore. It goes ahead of the queue. */
   #picture: Iterator<Uint8Array, undefined> | undefined;
   #queue: Uint8Array[] = [];
@@ -36,7 +36,7 @@ export class Viewer {
   #hasSentExit = false;
   #onDismiss: (() => void) | undefined;
 
-  constructor(options: ViewerOptions) {
+  constructor(options: AttachedTerminalOptions) {
     this.#options = options;
     this.within = options.within;
   }

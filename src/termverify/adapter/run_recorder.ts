@@ -18,10 +18,10 @@ import { during, overLimit } from "./failure.ts";
 export type Outcome = Entry<OutcomeKind>;
 
 /** The part of an observation that comes from the screen. */
-export type Snapshot = Pick<Observation, "state" | "ui" | "frame">;
+export type ScreenObservation = Pick<Observation, "state" | "ui" | "frame">;
 
 /** What an epoch leaves to be recorded. */
-export interface Findings {
+export interface EpochOutput {
   readonly diagnostics: readonly Notice[];
   /** The raw output. */
   readonly output: string;
@@ -33,7 +33,7 @@ export function exitOf({ code, signal }: ExitStatus): Exit {
   return signal === undefined ? { kind: "code", value: code } : { kind: "signal", value: signal };
 }
 
-function snapshotOf(screen: Screen): Snapshot {
+function snapshotOf(screen: Screen): ScreenObservation {
   const { columns, rows } = screen.size;
   const { column, row, visible } = screen.cursor;
   const mode = screen.modes.alternateScreen ? "alternate" : "normal";
@@ -48,10 +48,10 @@ function snapshotOf(screen: Screen): Snapshot {
  * Turns what happens in a run into records. A run that is not recorded still has its opening
  * records checked, so that it accepts the same configs and receipts as one that is.
  */
-export class Evidence {
+export class RunRecorder {
   readonly recorder: Recorder;
   #time: number;
-  #snapshot: Snapshot | undefined;
+  #snapshot: ScreenObservation | undefined;
 
   constructor(runId: string, started: Payloads["run.started"], readonly recorded: boolean) {
     this.recorder = new Recorder(runId, structuredClone(started));
@@ -95,12 +95,12 @@ export class Evidence {
   }
 
   /** @throws {Failure} If the epoch does not fit. */
-  ready(findings: Findings): void {
+  ready(findings: EpochOutput): void {
     if (this.recorded) this.#append(...this.#diagnostics(findings), this.#observation(findings));
   }
 
   /** @throws {Failure} If the last epoch's output does not fit. */
-  finished(findings: Findings, exit: Exit): Outcome {
+  finished(findings: EpochOutput, exit: Exit): Outcome {
     const outcome = { kind: "run.finished", payload: { exit } } as const;
     if (!this.recorded) return outcome;
     const close = (observation: Entry) =>
@@ -115,7 +115,7 @@ export class Evidence {
   }
 
   /** @param exit Given if the app had already ended, which is then observed first. */
-  failed(error: FailureNotice, findings?: Findings, exit?: Exit): Outcome {
+  failed(error: FailureNotice, findings?: EpochOutput, exit?: Exit): Outcome {
     const outcomeWith = (more = {}): Outcome => ({
       kind: "run.failed",
       payload: { error: { ...error, details: { ...error.details, ...more } } },
@@ -138,12 +138,12 @@ export class Evidence {
     return endings.find((ending) => !this.recorder.appendClosing(...ending))!.at(-1) as Outcome;
   }
 
-  #diagnostics({ diagnostics }: Findings): Entry[] {
+  #diagnostics({ diagnostics }: EpochOutput): Entry[] {
     const at_ms = this.#time;
     return diagnostics.map((notice) => ({ kind: "diagnostic", payload: { at_ms, ...notice } }));
   }
 
-  #observation({ output }: Findings, exit?: Exit, withFrame = true): Entry {
+  #observation({ output }: EpochOutput, exit?: Exit, withFrame = true): Entry {
     const { state, ui, frame } = this.#snapshot!;
     const events = output === "" ? [] : [{ type: "terminal.output", data: { chunk: output } }];
     const process = exit && { process: { state: "exited", exit } } as const;

@@ -1,5 +1,5 @@
-import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
-import { DureError } from "../../support/errors.ts";
+import type { Pseudoconsole } from "../ports/pseudoconsole.ts";
+import { DureError } from "../support/errors.ts";
 
 /** With more than this waiting for the app, clients are asked to wait in turn. */
 const HIGH_WATER_BYTES = 1024 * 1024;

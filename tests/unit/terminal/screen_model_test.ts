@@ -1,10 +1,10 @@
 import { assert, assertEquals } from "@std/assert";
-import { loadScreenFactory, Mirror } from "../../../../src/session/supervisor/mirror.ts";
-import { concatBytes } from "../../../../src/support/bytes.ts";
-import { numberedLines } from "../../../support/memory_sessions.ts";
+import { concatBytes } from "../../../src/support/bytes.ts";
+import { loadScreenFactory, ScreenModel } from "../../../src/terminal/screen_model.ts";
+import { numberedLines } from "../../support/memory_sessions.ts";
 
 Deno.test("a restore shows the screen as it was when asked for, whatever follows", async () => {
-  const mirror = new Mirror({
+  const mirror = new ScreenModel({
     size: { columns: 80, rows: 24 },
     scrollback: 20_000,
     load: loadScreenFactory,

@@ -1,5 +1,5 @@
-import { type Clock, sleep } from "../../ports/clock.ts";
-import type { ByteStream } from "../../ports/stream.ts";
+import { type Clock, sleep } from "../ports/clock.ts";
+import type { ByteStream } from "../ports/stream.ts";
 
 /** This many small reads in a row, each within the gap of the last, make a flood. */
 const FLOOD_READS = 16;
@@ -14,7 +14,7 @@ const GATHER_MS = 4;
  * process along the way for each line, so during a flood the pump lets output gather in the pipe.
  * The echo of a key is never held: input ends the flood.
  */
-export class OutputPump {
+export class OutputReader {
   #clock: Clock;
   #streak = 0;
 

@@ -1,18 +1,18 @@
-import type { Modes } from "../../screen/frame.ts";
-import type { RestoreOptions, Screen, ScreenOptions } from "../../screen/screen.ts";
-import { DureError } from "../../support/errors.ts";
-import { Listeners } from "../../support/listeners.ts";
-import type { Size } from "../../support/size.ts";
+import type { Modes } from "../screen/frame.ts";
+import type { RestoreOptions, Screen, ScreenOptions } from "../screen/screen.ts";
+import { DureError } from "../support/errors.ts";
+import { Listeners } from "../support/listeners.ts";
+import type { Size } from "../support/size.ts";
 
 export type ScreenFactory = (options: ScreenOptions) => Screen;
 
 /** The emulator is most of dure's code, so it loads only once the app is on its way. */
 export async function loadScreenFactory(): Promise<ScreenFactory> {
-  const { Screen } = await import("../../screen/screen.ts");
+  const { Screen } = await import("../screen/screen.ts");
   return (options) => new Screen(options);
 }
 
-export interface MirrorOptions extends ScreenOptions {
+export interface ScreenModelOptions extends ScreenOptions {
   readonly load: () => Promise<ScreenFactory>;
   readonly onFailure: (error: unknown) => void;
 }
@@ -21,12 +21,12 @@ export interface MirrorOptions extends ScreenOptions {
  * The screen model, kept beside the relay so that it can neither delay nor end it: output that comes
  * before the model has loaded waits for it, and a model that throws is replaced by a blank one.
  */
-export class Mirror {
+export class ScreenModel {
   /** Called after each piece of output has had its effect. */
   readonly changes: Listeners = new Listeners();
   /** Called when the model has failed. Whatever listened to the old one will hear no more. */
   readonly failures: Listeners<[error: DureError]> = new Listeners();
-  #options: MirrorOptions;
+  #options: ScreenModelOptions;
   #size: Size;
   #create: ScreenFactory | undefined;
   #screen: Screen | undefined;
@@ -35,7 +35,7 @@ export class Mirror {
   /** Paints what is left of the last restore, which has to happen before the screen changes. */
   #finishRestore: (() => void) | undefined;
 
-  constructor(options: MirrorOptions) {
+  constructor(options: ScreenModelOptions) {
     this.#options = options;
     this.#size = options.size;
   }

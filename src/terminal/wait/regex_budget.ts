@@ -11,7 +11,7 @@ const LONGEST_STEP_MS = BUDGET_MS / 4;
  * Keeps a regex from holding up the thread. One search takes linear time, but a large pattern has a
  * large constant, and finding every match can take a search of the whole screen for each.
  */
-export class Budget {
+export class RegexBudget {
   #clock: Clock;
   #spent = 0;
 
