@@ -35,7 +35,7 @@ export type { ConstraintPorts, Receipt, Refusal } from "./src/termverify/adapter
 export { type CooperationOptions, cooperationPorts } from "./src/termverify/adapter/cooperation.ts";
 export { describeSubject, runConfig } from "./src/termverify/adapter/defaults.ts";
 export type { Outcome } from "./src/termverify/adapter/run_recorder.ts";
-export type { GeometryProbe } from "./src/termverify/adapter/geometry.ts";
+export type { GeometryProbe } from "./src/ports/geometry.ts";
 export type { Condition } from "./src/termverify/adapter/goal.ts";
 export type { Input } from "./src/termverify/adapter/input.ts";
 export type { AdapterOptions, RunOptions } from "./src/termverify/adapter/options.ts";

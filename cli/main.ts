@@ -5,10 +5,10 @@ async function main([first, ...rest]: readonly string[]): Promise<number> {
     case "__supervisor":
       // Without its starter's address and pid, it was typed by hand.
       if (rest.length !== 2) break;
-      await (await import("./roles/supervisor.ts")).runSupervisor(rest);
+      await (await import("./roles/supervisor.ts")).runSupervisor(rest, import.meta.url);
       return 0;
     case "__probe":
-      return (await import("./roles/probe.ts")).probeStatus();
+      return await (await import("./roles/probe.ts")).probeStatus(rest);
     case "__complete":
       return await (await import("./complete.ts")).printCompletions(rest);
   }

@@ -2,14 +2,14 @@
 import { PosixPtyBinding } from "../../ffi/linux/pseudoconsole.ts";
 import { ptyProbe } from "../../ffi/linux/pty.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
+import type { GeometryProbe } from "../../src/ports/geometry.ts";
 import type { PseudoconsoleBinding } from "../../src/ports/pseudoconsole.ts";
 import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
 import { cooperationPorts } from "../../src/termverify/adapter/cooperation.ts";
 import { DEFAULT_ROOT_ID } from "../../src/termverify/adapter/defaults.ts";
-import type { GeometryProbe } from "../../src/termverify/adapter/geometry.ts";
 import type { AdapterOptions } from "../../src/termverify/adapter/options.ts";
 import { TerminalAdapter } from "../../src/termverify/adapter/terminal_adapter.ts";
-import { type Origin, roleCommand } from "../roles/own_command.ts";
+import { lineModeCommand, type Origin, roleCommand } from "../roles/own_command.ts";
 
 export interface PlatformOptions
   extends Origin, Omit<AdapterOptions, "binding" | "geometry" | "hasTerminal"> {
@@ -37,7 +37,7 @@ let childProbe: { key: string; probe: GeometryProbe } | undefined;
  */
 export function createAdapter(options: PlatformOptions): TerminalAdapter {
   const { root, directory, record = true, proveSize = record } = options;
-  const binding = platformBinding();
+  const binding = platformBinding(options);
   const roots = typeof root === "string" ? { [DEFAULT_ROOT_ID]: root } : root;
   return new TerminalAdapter({
     ...options,
@@ -49,8 +49,10 @@ export function createAdapter(options: PlatformOptions): TerminalAdapter {
   });
 }
 
-export function platformBinding(): PseudoconsoleBinding {
-  return Deno.build.os === "windows" ? new ConptyBinding() : new PosixPtyBinding();
+export function platformBinding(origin: Origin = {}): PseudoconsoleBinding {
+  return Deno.build.os === "windows"
+    ? new ConptyBinding({ lineModeProbe: () => lineModeCommand(origin) })
+    : new PosixPtyBinding();
 }
 
 function platformProbe(

@@ -54,6 +54,11 @@ export function roleCommand(
   );
 }
 
+/** The command that reports whether its console is in line mode. */
+export function lineModeCommand(origin: Origin): string[] {
+  return [...roleCommand("__probe", origin), "line-mode"];
+}
+
 function denoCommand(entry: string): string[] {
   // The bundle needs no config, and must not pick one up from the folders around it.
   const config = entry.endsWith(".ts") ? "--no-lock" : "--no-config";

@@ -1,4 +1,4 @@
-/** The size probe as a program of its own, for when dure runs from source. */
+/** The console probe as a program of its own, for when dure runs from source. */
 import { probeStatus } from "./probe.ts";
 
-Deno.exit(probeStatus());
+Deno.exit(await probeStatus(Deno.args.slice(1)));

@@ -1,11 +1,16 @@
 import { windowsHost } from "../../ffi/win32/host.ts";
 import { supervise } from "../../src/session/supervisor/supervise.ts";
-import { keepOnlyFfi } from "./own_command.ts";
+import { keepOnlyFfi, lineModeCommand } from "./own_command.ts";
 
 /** The `__supervisor` role. It has no console, so it tells its failures to its starter or the store. */
-export async function runSupervisor([address, starterPid]: readonly string[]): Promise<void> {
+export async function runSupervisor(
+  [address, starterPid]: readonly string[],
+  main?: string,
+): Promise<void> {
+  // Finding Deno's own path needs the read permission that is about to go.
+  const probe = lineModeCommand({ main });
   keepOnlyFfi();
-  await supervise(windowsHost(), {
+  await supervise(windowsHost({ lineModeProbe: () => probe }), {
     address: address ?? "",
     starterPid: Number(starterPid),
     onUncaught(handler) {

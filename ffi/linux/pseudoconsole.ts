@@ -70,6 +70,10 @@ class PosixPseudoconsole implements Pseudoconsole {
     return this.#backlog = backlog;
   }
 
+  isInLineMode(): Promise<boolean> {
+    return Promise.try(() => this.#pty.isCanonical);
+  }
+
   resize(size: Size): void {
     this.#pty.resize(size);
   }

@@ -1,5 +1,5 @@
+import type { GeometryProbe } from "../../src/ports/geometry.ts";
 import type { Size } from "../../src/support/size.ts";
-import type { GeometryProbe } from "../../src/termverify/adapter/geometry.ts";
 import {
   checkErrno,
   cString,
@@ -14,6 +14,10 @@ import {
 
 const TIOCGWINSZ = 0x5413n;
 const TIOCSWINSZ = 0x5414n;
+const ICANON = 0x2;
+/** The places of `c_iflag` and `c_lflag` in a `termios`. */
+const INPUT_FLAGS = 0;
+const LOCAL_FLAGS = 3;
 const IUTF8 = 0x4000;
 const TCSANOW = 0;
 
@@ -39,9 +43,8 @@ export class Pty implements Disposable {
     this.#slave = undo.use(new Descriptor("open /dev/pts", api.open(this.path, flags)));
 
     // Without this, Backspace in a cooked line erases one byte of a character.
-    const termios = new Uint32Array(16);
-    checkErrno("tcgetattr", api.tcgetattr(this.#slave.fd, termios));
-    termios[0] |= IUTF8;
+    const termios = this.#termios();
+    termios[INPUT_FLAGS] |= IUTF8;
     checkErrno("tcsetattr", api.tcsetattr(this.#slave.fd, TCSANOW, termios));
 
     this.resize(size);
@@ -55,6 +58,10 @@ export class Pty implements Disposable {
     return { columns: window[1], rows: window[0] };
   }
 
+  get isCanonical(): boolean {
+    return (this.#termios()[LOCAL_FLAGS] & ICANON) !== 0;
+  }
+
   resize({ columns, rows }: Size): void {
     const window = new Uint16Array([rows, columns, 0, 0]);
     checkErrno("TIOCSWINSZ", libc().ioctl(this.master.fd, TIOCSWINSZ, window));
@@ -63,6 +70,12 @@ export class Pty implements Disposable {
   [Symbol.dispose](): void {
     this.#slave[Symbol.dispose]();
     this.master[Symbol.dispose]();
+  }
+
+  #termios(): Uint32Array<ArrayBuffer> {
+    const termios = new Uint32Array(16);
+    checkErrno("tcgetattr", libc().tcgetattr(this.#slave.fd, termios));
+    return termios;
   }
 }
 

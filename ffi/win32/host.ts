@@ -6,11 +6,11 @@ import { openLog } from "./file.ts";
 import { WindowsFolder } from "./folder.ts";
 import { absolutePath, canonicalPath, localAppData } from "./paths.ts";
 import { windowsProcesses } from "./processes.ts";
-import { ConptyBinding } from "./pseudoconsole.ts";
+import { ConptyBinding, type ConptyOptions } from "./pseudoconsole.ts";
 import { pipeTransport } from "./transport.ts";
 
 /** The ports that sessions run on. Throws anywhere but on Windows. */
-export function windowsHost(): Host {
+export function windowsHost(options?: ConptyOptions): Host {
   if (Deno.build.os !== "windows") {
     throw new DureError(`Sessions need Windows, and this is ${Deno.build.os}`);
   }
@@ -18,7 +18,7 @@ export function windowsHost(): Host {
     clock: systemClock,
     transport: pipeTransport,
     processes: windowsProcesses,
-    binding: new ConptyBinding(),
+    binding: new ConptyBinding(options),
     surroundings: {
       environment: currentEnvironment,
       variable: ownVariable,

@@ -37,7 +37,7 @@ export function locate(name: string, directory: string, environment: Environment
   return { image: absolutePath(image), rule };
 }
 
-export function planLaunch(launch: Launch): ProcessOptions {
+export function planLaunch(launch: Omit<Launch, "size">): ProcessOptions {
   const [name, ...args] = launch.command;
   if (!name || name.includes("\0")) throw new UsageError("The command names no program");
   // Many programs, cmd.exe among them, cannot work in a directory spelled with \\?\.

@@ -5,9 +5,9 @@ import {
   type Pseudoconsole,
   type PseudoconsoleBinding,
 } from "../../src/ports/pseudoconsole.ts";
+import { PRIMARY_ATTRIBUTES } from "../../src/screen/query.ts";
 import { DureError } from "../../src/support/errors.ts";
 import type { Size } from "../../src/support/size.ts";
-import { PRIMARY_ATTRIBUTES } from "../../src/terminal/host_handshake.ts";
 import { kernel32 } from "./api.ts";
 import { type Child, createProcess, exitCodeOf } from "./create_process.ts";
 import { checkHresult } from "./error.ts";
@@ -15,6 +15,7 @@ import { waitForExit } from "./exit_watch.ts";
 import { GENERIC_READ_WRITE, type Handle, openHandle } from "./handle.ts";
 import { createLifetimeJob, processCount } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
+import { probeLineMode } from "./line_mode_probe.ts";
 import { Struct } from "./memory.ts";
 import { Pipe, randomPipeName } from "./pipe.ts";
 
@@ -22,8 +23,19 @@ const PSEUDOCONSOLE_INHERIT_CURSOR = 1;
 /** PowerShell does not count: its editor draws suggestions, which a wait has to see settle. */
 const PLAIN_SHELL = /\\cmd\.exe$/i;
 
+export interface ConptyOptions {
+  /** The command that exits with `lineModeStatus()`. Without it, the input mode is unknown. */
+  readonly lineModeProbe?: () => readonly string[];
+}
+
 /** Runs apps on Windows pseudoconsoles (ConPTY), each in a job that ends its whole tree. */
 export class ConptyBinding implements PseudoconsoleBinding {
+  #options: ConptyOptions;
+
+  constructor(options: ConptyOptions = {}) {
+    this.#options = options;
+  }
+
   /** False before Windows 10 version 1809. */
   static isAvailable(): boolean {
     return kernel32().CreatePseudoConsole !== null;
@@ -44,7 +56,10 @@ export class ConptyBinding implements PseudoconsoleBinding {
     try {
       const child = createProcess({ ...plan, job, pseudoconsole: host.handle });
       rollback.move();
-      return new Conpty(job, host, child, PLAIN_SHELL.test(plan.image));
+      return new Conpty(job, host, child, {
+        ...this.#options,
+        isPlainShell: PLAIN_SHELL.test(plan.image),
+      });
     } catch (error) {
       throw explainLaunchFailure(plan.image, error);
     }
@@ -124,10 +139,15 @@ class Conpty implements Pseudoconsole {
   readonly exited: Promise<ExitStatus>;
   #job: Handle;
   #host: ConsoleHost;
-  #isPlainShell: boolean;
+  #options: ConptyOptions & { isPlainShell: boolean };
 
-  constructor(job: Handle, host: ConsoleHost, { pid, process }: Child, isPlainShell: boolean) {
-    this.#isPlainShell = isPlainShell;
+  constructor(
+    job: Handle,
+    host: ConsoleHost,
+    { pid, process }: Child,
+    options: ConptyOptions & { isPlainShell: boolean },
+  ) {
+    this.#options = options;
     this.#job = job;
     this.#host = host;
     this.pid = pid;
@@ -145,7 +165,14 @@ class Conpty implements Pseudoconsole {
   }
 
   readsPlainLines(): boolean {
-    return this.#isPlainShell && processCount(this.#job) === 1;
+    return this.#options.isPlainShell && processCount(this.#job) === 1;
+  }
+
+  async isInLineMode(): Promise<boolean | undefined> {
+    const command = this.#options.lineModeProbe?.();
+    // Once the job has gone, the console's handle may be about to close.
+    if (!command || this.#job.value === 0n) return undefined;
+    return await probeLineMode(command, { job: this.#job, pseudoconsole: this.#host.handle });
   }
 
   resize(size: Size): void {

@@ -38,6 +38,11 @@ export interface Pseudoconsole extends ByteStream {
   readonly exited: Promise<ExitStatus>;
   /** True only if input is known to go to the terminal's own line editor, and to no program's. */
   readsPlainLines?(): boolean;
+  /**
+   * Whether the terminal now gathers input into lines: `ENABLE_LINE_INPUT`, or `ICANON`. Undefined
+   * if that cannot be told. On Windows it costs a process start.
+   */
+  isInLineMode?(): Promise<boolean | undefined>;
   /** Throws if the platform refuses. */
   resize(size: Size): void;
   /**

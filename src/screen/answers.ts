@@ -1,10 +1,9 @@
-import { PRIMARY_ATTRIBUTES } from "../terminal/host_handshake.ts";
 import { colorArguments } from "./color_changes.ts";
 import type { Mark, Region } from "./grid.ts";
 import type { ModeState } from "./mode_state.ts";
 import { ALTERNATE_SCREEN, MODES, ORIGIN } from "./mode_table.ts";
 import { DEFAULT_BACKGROUND, DEFAULT_FOREGROUND, paletteColor } from "./palette.ts";
-import type { Query } from "./query.ts";
+import { PRIMARY_ATTRIBUTES, type Query } from "./query.ts";
 import { CSI, DCS, osc, ST } from "./sequences.ts";
 
 /** What the answers are read from. */

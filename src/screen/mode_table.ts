@@ -10,6 +10,7 @@ export const CURSOR_VISIBLE = "?25";
 export const REVERSE_WRAP = "?45";
 export const KEYPAD = "?66";
 export const SIDE_MARGINS = "?69";
+export const SYNCHRONIZED_UPDATE = "?2026";
 
 export const MOUSE_TRACKING: Readonly<Record<string, Modes["mouseTracking"]>> = {
   "?9": "x10",
@@ -63,7 +64,7 @@ export const MODES: Readonly<Record<string, ModeTraits | undefined>> = {
   "?1015": {},
   "?1016": {},
   "?2004": {}, // bracketed paste
-  "?2026": {}, // synchronized update
+  [SYNCHRONIZED_UPDATE]: {},
   "?2027": { terminalOnly: true }, // grapheme clusters
   "?2031": {}, // colour scheme reports
   "?2048": { terminalOnly: true }, // size reports

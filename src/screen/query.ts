@@ -1,5 +1,11 @@
 // deno-lint-ignore-file no-control-regex
 
+/**
+ * Our reply to DA1. Console hosts from 1.22 hold the app for 3 s unless it has level 61 and a
+ * feature. Feature 28 would make the host use rectangle operations.
+ */
+export const PRIMARY_ATTRIBUTES = "\x1b[?61;22c";
+
 /** A question in an app's output, which the app may be waiting on. */
 export interface Query {
   /** The same for a query and the reply to it: see {@linkcode replyKind}. */

@@ -3,7 +3,8 @@ import { Listeners } from "../support/listeners.ts";
 import { sameSize, type Size } from "../support/size.ts";
 import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
 import { type Grid, type Region, rowSpans, textOf } from "./grid.ts";
-import { ALTERNATE_SCREEN, CURSOR_VISIBLE } from "./mode_table.ts";
+import { ALTERNATE_SCREEN, CURSOR_VISIBLE, SYNCHRONIZED_UPDATE } from "./mode_table.ts";
+import { DEFAULT_PEN } from "./pen.ts";
 import type { Query } from "./query.ts";
 import { restoreOutput } from "./restore.ts";
 import { StatefulEmulator } from "./stateful_emulator.ts";
@@ -53,6 +54,7 @@ export class Screen implements Disposable {
   #unfinished = new UnfinishedSequence();
   #textListeners = new Listeners<[text: string]>();
   #scrollListeners = new Listeners<[region: Region, erasing: boolean]>();
+  #updateListeners = new Listeners<[isBeginning: boolean]>();
   #breakHooks: { dispose(): void }[] = [];
 
   constructor({ size, scrollback, onQuery = () => {} }: ScreenOptions) {
@@ -64,6 +66,13 @@ export class Screen implements Disposable {
         this.#scrollListeners.notify(this.#model.margins, erasing);
       }
     };
+    for (const [name, isBeginning] of [["?h", true], ["?l", false]] as const) {
+      this.#model.hookCsi(name, (modes) => {
+        const isMeant = modes.some((mode) => `?${mode}` === SYNCHRONIZED_UPDATE);
+        if (isMeant) this.#updateListeners.notify(isBeginning);
+        return false;
+      });
+    }
   }
 
   get size(): Size {
@@ -130,6 +139,11 @@ export class Screen implements Disposable {
     return history ? { ...frame, history: this.#history(cellsOf, since) } : frame;
   }
 
+  /** A string that is equal for two screens exactly when their visible cells are. */
+  fingerprint(): string {
+    return mapRows(this.#grid, 0, this.#size.rows, styledText).join("\n");
+  }
+
   /** One visible row, as a frame has it. */
   cells(row: number): Cell[] {
     return row >= 0 && row < this.#size.rows ? cellsOf(this.#grid, row) : [];
@@ -169,6 +183,11 @@ export class Screen implements Disposable {
    */
   onScroll(listener: (region: Region, erasing: boolean) => void): Disposable {
     return this.#scrollListeners.add(listener);
+  }
+
+  /** Calls the listener from within a write, at each start and end of a synchronized update. */
+  onSynchronizedUpdate(listener: (isBeginning: boolean) => void): Disposable {
+    return this.#updateListeners.add(listener);
   }
 
   /**
@@ -244,6 +263,16 @@ function trimmedText(grid: Grid, row: number): string {
   let end = text.length;
   while (text[end - 1] === " ") end--;
   return text.slice(0, end);
+}
+
+function styledText(grid: Grid, row: number): string {
+  let text = "";
+  let pen = DEFAULT_PEN;
+  for (const span of grid.spans(row, grid.end(row))) {
+    text += span.pen.after(pen) + span.text;
+    pen = span.pen;
+  }
+  return text;
 }
 
 function cellsOf(grid: Grid, row: number): Cell[] {

@@ -1,10 +1,8 @@
 // deno-lint-ignore-file no-control-regex
 
 import type { ByteStream } from "../ports/stream.ts";
+import { PRIMARY_ATTRIBUTES } from "../screen/query.ts";
 import { concatBytes } from "../support/bytes.ts";
-
-/** Level 61 with a feature ends the wait. Feature 28 would make the host use rectangle operations. */
-export const PRIMARY_ATTRIBUTES = "\x1b[?61;22c";
 
 const SEQUENCE = /^\x1b\[[ -?]{0,32}[@-~]/;
 const UNFINISHED = /^\x1b(\[[ -?]{0,32})?$/;

@@ -1,6 +1,6 @@
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import { PASTE_END, PASTE_START } from "../../src/keys/encode.ts";
-import { PRIMARY_ATTRIBUTES } from "../../src/terminal/host_handshake.ts";
+import { PRIMARY_ATTRIBUTES } from "../../src/screen/query.ts";
 import { inTime } from "./measure.ts";
 
 const ANSWERS = {

@@ -1,9 +1,9 @@
 import { type Clock, LATE, systemClock, within } from "../../ports/clock.ts";
+import type { GeometryProbe } from "../../ports/geometry.ts";
 import type { Pseudoconsole, PseudoconsoleBinding } from "../../ports/pseudoconsole.ts";
 import { DureError } from "../../support/errors.ts";
 import { formatSize, type Size } from "../../support/size.ts";
 import { HostHandshake } from "../../terminal/host_handshake.ts";
-import type { GeometryProbe } from "./geometry.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
 const SIDE_VALUES = 0x10000;

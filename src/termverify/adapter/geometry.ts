@@ -1,15 +1,10 @@
 /** Which terminal sizes a run may have, and how much output each leaves room for. */
+import type { GeometryProbe } from "../../ports/geometry.ts";
 import { messageOf } from "../../support/errors.ts";
 import { formatSize, MAX_SIDE, sameSize, type Size } from "../../support/size.ts";
 import { LIMITS } from "../transcript/limits.ts";
 import type { JsonObject } from "../transcript/record.ts";
 import { detail, Failure } from "./failure.ts";
-
-/** Finds out what size a terminal really has when it is asked for one. */
-export interface GeometryProbe {
-  /** @param signal Aborted when the caller no longer wants the answer. */
-  measure(size: Size, signal: AbortSignal): Promise<Size>;
-}
 
 export type SizeChange = "spawn" | "resize";
 

@@ -1,10 +1,10 @@
 import type { Clock } from "../../ports/clock.ts";
+import type { GeometryProbe } from "../../ports/geometry.ts";
 import type { Environment, PseudoconsoleBinding } from "../../ports/pseudoconsole.ts";
 import type { Screen, ScreenOptions } from "../../screen/screen.ts";
 import { UsageError } from "../../support/errors.ts";
 import type { RunConfig, Subject } from "../transcript/record.ts";
 import type { ConstraintPorts } from "./constraints.ts";
-import type { GeometryProbe } from "./geometry.ts";
 import type { Condition } from "./goal.ts";
 import { checkPositive } from "./input.ts";
 import { checkMarkerPrefix } from "./marker.ts";
