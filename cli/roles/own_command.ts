@@ -54,9 +54,9 @@ export function roleCommand(
   );
 }
 
-/** The command that reports whether its console is in line mode. */
-export function lineModeCommand(origin: Origin): string[] {
-  return [...roleCommand("__probe", origin), "line-mode"];
+/** The command that reports the state of its console's input. */
+export function inputProbeCommand(origin: Origin): string[] {
+  return [...roleCommand("__probe", origin), "input"];
 }
 
 function denoCommand(entry: string): string[] {

@@ -1,6 +1,6 @@
 import { windowsHost } from "../../ffi/win32/host.ts";
 import { supervise } from "../../src/session/supervisor/supervise.ts";
-import { keepOnlyFfi, lineModeCommand } from "./own_command.ts";
+import { inputProbeCommand, keepOnlyFfi } from "./own_command.ts";
 
 /** The `__supervisor` role. It has no console, so it tells its failures to its starter or the store. */
 export async function runSupervisor(
@@ -8,9 +8,9 @@ export async function runSupervisor(
   main?: string,
 ): Promise<void> {
   // Finding Deno's own path needs the read permission that is about to go.
-  const probe = lineModeCommand({ main });
+  const probe = inputProbeCommand({ main });
   keepOnlyFfi();
-  await supervise(windowsHost({ lineModeProbe: () => probe }), {
+  await supervise(windowsHost({ inputProbe: () => probe }), {
     address: address ?? "",
     starterPid: Number(starterPid),
     onUncaught(handler) {

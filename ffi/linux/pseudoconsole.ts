@@ -1,5 +1,6 @@
 import type {
   ExitStatus,
+  InputState,
   Launch,
   Pseudoconsole,
   PseudoconsoleBinding,
@@ -34,6 +35,7 @@ export class PosixPtyBinding implements PseudoconsoleBinding {
 class PosixPseudoconsole implements Pseudoconsole {
   readonly pid: number;
   readonly exited: Promise<ExitStatus>;
+  readonly echoesTypeAhead = true;
   #api = libc();
   #pty: Pty;
   #tree: ProcessTree;
@@ -70,8 +72,8 @@ class PosixPseudoconsole implements Pseudoconsole {
     return this.#backlog = backlog;
   }
 
-  isInLineMode(): Promise<boolean> {
-    return Promise.try(() => this.#pty.isCanonical);
+  inputState(): Promise<InputState> {
+    return Promise.try(() => this.#pty.inputState);
   }
 
   resize(size: Size): void {

@@ -1,4 +1,5 @@
 import type { GeometryProbe } from "../../src/ports/geometry.ts";
+import { type InputState, MAX_UNREAD_COUNT } from "../../src/ports/pseudoconsole.ts";
 import type { Size } from "../../src/support/size.ts";
 import {
   checkErrno,
@@ -14,6 +15,7 @@ import {
 
 const TIOCGWINSZ = 0x5413n;
 const TIOCSWINSZ = 0x5414n;
+const FIONREAD = 0x541bn;
 const ICANON = 0x2;
 /** The places of `c_iflag` and `c_lflag` in a `termios`. */
 const INPUT_FLAGS = 0;
@@ -58,8 +60,14 @@ export class Pty implements Disposable {
     return { columns: window[1], rows: window[0] };
   }
 
-  get isCanonical(): boolean {
-    return (this.#termios()[LOCAL_FLAGS] & ICANON) !== 0;
+  /** In line mode, only finished lines count as unread. */
+  get inputState(): InputState {
+    const count = new Int32Array(1);
+    checkErrno("FIONREAD", libc().ioctl(this.#slave.fd, FIONREAD, count));
+    return {
+      isLineMode: (this.#termios()[LOCAL_FLAGS] & ICANON) !== 0,
+      unread: Math.min(count[0], MAX_UNREAD_COUNT),
+    };
   }
 
   resize({ columns, rows }: Size): void {

@@ -138,6 +138,9 @@ const KERNEL32 = {
   ReadConsoleInputW: { nonblocking: true, result: BOOL, parameters: [
     /* hConsoleInput */ HANDLE, /* lpBuffer */ OUT, /* nLength */ DWORD,
     /* lpNumberOfEventsRead */ OUT] },
+  PeekConsoleInputW: { result: BOOL, parameters: [
+    /* hConsoleInput */ HANDLE, /* lpBuffer */ OUT, /* nLength */ DWORD,
+    /* lpNumberOfEventsRead */ OUT] },
   WriteConsoleInputW: { result: BOOL, parameters: [
     /* hConsoleInput */ HANDLE, /* lpBuffer */ IN, /* nLength */ DWORD,
     /* lpNumberOfEventsWritten */ OUT] },

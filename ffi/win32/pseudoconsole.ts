@@ -1,6 +1,7 @@
 import {
   type ExitStatus,
   FORCED_EXIT_CODE,
+  type InputState,
   type Launch,
   type Pseudoconsole,
   type PseudoconsoleBinding,
@@ -15,7 +16,7 @@ import { waitForExit } from "./exit_watch.ts";
 import { GENERIC_READ_WRITE, type Handle, openHandle } from "./handle.ts";
 import { createLifetimeJob, processCount } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
-import { probeLineMode } from "./line_mode_probe.ts";
+import { probeInputState } from "./input_probe.ts";
 import { Struct } from "./memory.ts";
 import { Pipe, randomPipeName } from "./pipe.ts";
 
@@ -24,8 +25,8 @@ const PSEUDOCONSOLE_INHERIT_CURSOR = 1;
 const PLAIN_SHELL = /\\cmd\.exe$/i;
 
 export interface ConptyOptions {
-  /** The command that exits with `lineModeStatus()`. Without it, the input mode is unknown. */
-  readonly lineModeProbe?: () => readonly string[];
+  /** The command that exits with `inputStateStatus()`. Without it, the input state is unknown. */
+  readonly inputProbe?: () => readonly string[];
 }
 
 /** Runs apps on Windows pseudoconsoles (ConPTY), each in a job that ends its whole tree. */
@@ -168,11 +169,11 @@ class Conpty implements Pseudoconsole {
     return this.#options.isPlainShell && processCount(this.#job) === 1;
   }
 
-  async isInLineMode(): Promise<boolean | undefined> {
-    const command = this.#options.lineModeProbe?.();
+  async inputState(): Promise<InputState | undefined> {
+    const command = this.#options.inputProbe?.();
     // Once the job has gone, the console's handle may be about to close.
     if (!command || this.#job.value === 0n) return undefined;
-    return await probeLineMode(command, { job: this.#job, pseudoconsole: this.#host.handle });
+    return await probeInputState(command, { job: this.#job, pseudoconsole: this.#host.handle });
   }
 
   resize(size: Size): void {

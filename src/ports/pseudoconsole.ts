@@ -31,6 +31,16 @@ export interface ExitStatus {
 /** The status of an app that dure ended. */
 export const FORCED_EXIT_CODE = 15;
 
+/** What the operating system knows of a terminal's input. */
+export interface InputState {
+  /** Whether input is gathered into lines: `ENABLE_LINE_INPUT`, or `ICANON`. */
+  readonly isLineMode: boolean;
+  /** How many characters wait for a program to read them, up to {@link MAX_UNREAD_COUNT}. */
+  readonly unread: number;
+}
+
+export const MAX_UNREAD_COUNT = 1000;
+
 /** An app on a terminal of its own. The stream is that terminal's: VT out, keys in. */
 export interface Pseudoconsole extends ByteStream {
   readonly pid: number;
@@ -38,11 +48,10 @@ export interface Pseudoconsole extends ByteStream {
   readonly exited: Promise<ExitStatus>;
   /** True only if input is known to go to the terminal's own line editor, and to no program's. */
   readsPlainLines?(): boolean;
-  /**
-   * Whether the terminal now gathers input into lines: `ENABLE_LINE_INPUT`, or `ICANON`. Undefined
-   * if that cannot be told. On Windows it costs a process start.
-   */
-  isInLineMode?(): Promise<boolean | undefined>;
+  /** Whether the terminal echoes input that no program is reading yet, as a pty does. */
+  readonly echoesTypeAhead?: boolean;
+  /** Undefined if it cannot be told. On Windows this costs a process start. */
+  inputState?(): Promise<InputState | undefined>;
   /** Throws if the platform refuses. */
   resize(size: Size): void;
   /**
