@@ -1,10 +1,20 @@
 /**
- * Edits the rig's private copies of two PE files.
+ * Makes the rig's private copies of PE files.
  *
- *   patch.ts import FILE DLL OLD_DLL...     import from DLL instead of any of these
- *   patch.ts forward FILE DLL NAME...       forward these exports to DLL
+ *   patch.ts host FILE FOLDER           copy a console host into FOLDER, joined to drv.dll
+ *   patch.ts forward FILE DLL NAME...   forward these exports to DLL
  */
-const [verb, path, dll, ...names] = Deno.args;
+const [verb, path, target, ...names] = Deno.args;
+
+/** drv.dll serves the first. A headless host never calls the others, which Wine lacks or loads slowly. */
+const HOST_IMPORTS = [
+  "api-ms-win-core-io-l1-1-0",
+  "api-ms-win-shell-namespace-l1-1-0",
+  "ext-ms-win-uiacore-l1-1-0",
+  "ext-ms-win-uiacore-l1-1-1",
+  ...["icu", "d2d1", "dwrite", "dxgi", "d3d11", "d3dcompiler_47", "winmm", "usp10", "propsys"],
+];
+
 const bytes = Deno.readFileSync(path);
 const view = new DataView(bytes.buffer);
 const u16 = (at: number) => view.getUint16(at, true);
@@ -51,5 +61,14 @@ function forwardExport(dll: string, name: string): void {
   throw new Error(`${path} does not export ${name}`);
 }
 
-for (const name of names) (verb === "import" ? renameImport : forwardExport)(dll, name);
-Deno.writeFileSync(path, bytes);
+if (verb === "host") {
+  for (const name of HOST_IMPORTS) renameImport("drv.dll", `${name}.dll`);
+  Deno.mkdirSync(target, { recursive: true });
+  if (new TextDecoder("utf-16le").decode(bytes).includes("--win32input")) {
+    Deno.writeTextFileSync(`${target}/takes-win32input`, "");
+  }
+  Deno.writeFileSync(`${target}/OpenConsole.exe`, bytes);
+} else {
+  for (const name of names) forwardExport(target, name);
+  Deno.writeFileSync(path, bytes);
+}

@@ -7,7 +7,7 @@
 #include <windows.h>
 #include <stdlib.h>
 
-void replace_import(HANDLE process, const WCHAR *module, const char *name, void *replacement);
+void replace_import(HANDLE process, void *module, const char *name, void *replacement); /* In imports.c. */
 
 static CRITICAL_SECTION turn;
 static void *(*host_malloc)(size_t);
@@ -35,7 +35,7 @@ void decide_read_race(void) {
   WCHAR path[MAX_PATH];
   InitializeCriticalSection(&turn);
   GetModuleFileNameW(NULL, path, MAX_PATH);
-  if (!wcsstr(path, L"\\1.19\\")) return;
+  if (wcsstr(path, L"\\1.23\\")) return;
   if (GetEnvironmentVariableW(L"WINRIG_READ_RACE", NULL, 0)) {
     host_malloc = (void *)GetProcAddress(GetModuleHandleW(L"ucrtbase.dll"), "malloc");
     replace_import(GetCurrentProcess(), NULL, "malloc", slow_malloc);

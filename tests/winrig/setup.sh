@@ -62,19 +62,15 @@ add_console_hosts() {
     SetInformationJobObject QueryInformationJobObject)
   { echo EXPORTS && for name in "${overrides[@]}"; do echo "$name=rig_$name"; done; } >apt/conpty.def
   printf 'EXPORTS\nDeviceIoControl=driver_ioctl\n' >apt/condrv.def
-  "${cc[@]}" -shared -nostdlib -Wl,-e0 -o $system/rigconpty.dll "$here/conpty.c" apt/conpty.def \
+  "${cc[@]}" -shared -nostdlib -Wl,-eDllMain -o $system/rigconpty.dll "$here"/{conpty,imports}.c apt/conpty.def \
     -lkernel32 -lntdll -lntdllcrt
-  "${cc[@]}" -shared -static -o $system/drv.dll "$here"/{condrv,read_race}.c apt/condrv.def -lntdll
+  "${cc[@]}" -shared -static -o $system/drv.dll "$here"/{condrv,read_race,imports}.c apt/condrv.def -lntdll
   "${cc[@]}" -municode -o $system/term.exe "$here/term.c"
   "${patch[@]}" forward debian/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/kernel32.dll rigconpty "${overrides[@]}"
 
   for version in "${!CONHOSTS[@]}"; do
-    local host=prefix/drive_c/conhost/$version/OpenConsole.exe
     unpack_npm "node-pty@${CONHOSTS[$version]}" "apt/$version"
-    install -D apt/"$version"/third_party/conpty/*/win10-x64/OpenConsole.exe "$host"
-    # A headless host never calls the other libraries; Wine lacks some and loads the rest slowly.
-    "${patch[@]}" import "$host" drv.dll api-ms-win-core-io-l1-1-0.dll api-ms-win-shell-namespace-l1-1-0.dll \
-      {icu,d2d1,dwrite,dxgi,d3d11,d3dcompiler_47,winmm,usp10,propsys}.dll ext-ms-win-uiacore-l1-1-{0,1}.dll
+    "${patch[@]}" host apt/"$version"/third_party/conpty/*/win10-x64/OpenConsole.exe "prefix/drive_c/conhost/$version"
   done
 }
 
