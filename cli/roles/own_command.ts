@@ -65,7 +65,10 @@ function denoCommand(entry: string): string[] {
   return [Deno.execPath(), "run", "--quiet", config, ...RUNTIME_FLAGS, entry];
 }
 
-/** Gives up every permission but FFI, which is all that sessions use. */
+/**
+ * Gives up every permission but FFI, which is all that sessions use. That includes imports from the
+ * hosts that `deno run` allows by default. Imports of dure's own modules need none.
+ */
 export function keepOnlyFfi(): void {
-  for (const name of ["read", "write"] as const) Deno.permissions.revokeSync({ name });
+  for (const name of ["read", "write", "import"] as const) Deno.permissions.revokeSync({ name });
 }

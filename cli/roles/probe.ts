@@ -1,10 +1,13 @@
 import { sizeAsStatus } from "../../src/termverify/adapter/child_probe.ts";
 
 /**
- * What the `__probe` role exits with: the size of its console or, given `input`, its input
- * state. Only Windows starts this role. On Linux both can be read from the pty without a process.
+ * What the `__probe` role exits with: the size of its console or, given `input`, its input state.
+ * Given `code-pages`, it sets those. Only Windows starts this role: a pty needs no process for it.
  */
-export async function probeStatus([subject]: readonly string[]): Promise<number> {
+export async function probeStatus([subject, ...rest]: readonly string[]): Promise<number> {
+  if (subject === "code-pages") {
+    return (await import("../../ffi/win32/code_pages.ts")).setOwnCodePages(rest);
+  }
   if (subject !== "input") return sizeAsStatus(Deno.consoleSize());
   return (await import("../../ffi/win32/input_probe.ts")).inputStateStatus();
 }

@@ -1,16 +1,19 @@
+import { readEmbeddedHost } from "../../ffi/win32/bundled_host.ts";
 import { windowsHost } from "../../ffi/win32/host.ts";
 import { supervise } from "../../src/session/supervisor/supervise.ts";
-import { inputProbeCommand, keepOnlyFfi } from "./own_command.ts";
+import { inputProbeCommand, keepOnlyFfi, roleCommand } from "./own_command.ts";
 
 /** The `__supervisor` role. It has no console, so it tells its failures to its starter or the store. */
 export async function runSupervisor(
   [address, starterPid]: readonly string[],
   main?: string,
 ): Promise<void> {
-  // Finding Deno's own path needs the read permission that is about to go.
+  // All three need the read permission that is about to go.
   const probe = inputProbeCommand({ main });
+  const setter = [...roleCommand("__probe", { main }), "code-pages"];
+  readEmbeddedHost();
   keepOnlyFfi();
-  await supervise(windowsHost({ inputProbe: () => probe }), {
+  await supervise(windowsHost({ inputProbe: () => probe, codePageSetter: () => setter }), {
     address: address ?? "",
     starterPid: Number(starterPid),
     onUncaught(handler) {

@@ -9,10 +9,23 @@ const ADDRESS = "usize";
 const BOOL = "i32";
 const DWORD = "u32";
 const HRESULT = "u32";
+const NTSTATUS = "u32";
 /** Passed as one integer, columns in the low half, which is how both processors pass the struct. */
 const COORD = "u32";
 const IN = "buffer";
 const OUT = "buffer";
+
+/** Both kernel32 and conpty.dll export these. Windows lacks them before 10 version 1809. */
+// deno-fmt-ignore
+export const CONPTY = {
+  CreatePseudoConsole: { optional: true, result: HRESULT, parameters: [
+    /* size */ COORD, /* hInput */ HANDLE, /* hOutput */ HANDLE, /* dwFlags */ DWORD,
+    /* phPC */ OUT] },
+  ResizePseudoConsole: { optional: true, result: HRESULT, parameters: [
+    /* hPC */ HANDLE, /* size */ COORD] },
+  ClosePseudoConsole: { optional: true, nonblocking: true, result: "void", parameters: [
+    /* hPC */ HANDLE] },
+} as const;
 
 // deno-fmt-ignore
 const KERNEL32 = {
@@ -44,6 +57,9 @@ const KERNEL32 = {
   GetFileAttributesW: { result: DWORD, parameters: [/* lpFileName */ IN] },
   CreateDirectoryW: { result: BOOL, parameters: [
     /* lpPathName */ IN, /* lpSecurityAttributes */ IN] },
+  RemoveDirectoryW: { result: BOOL, parameters: [/* lpPathName */ IN] },
+  DeleteFileW: { result: BOOL, parameters: [/* lpFileName */ IN] },
+  GetFileSizeEx: { result: BOOL, parameters: [/* hFile */ HANDLE, /* lpFileSize */ OUT] },
   FindFirstFileW: { result: HANDLE, parameters: [/* lpFileName */ IN, /* lpFindFileData */ OUT] },
   FindNextFileW: { result: BOOL, parameters: [/* hFindFile */ HANDLE, /* lpFindFileData */ OUT] },
   FindClose: { result: BOOL, parameters: [/* hFindFile */ HANDLE] },
@@ -80,6 +96,7 @@ const KERNEL32 = {
   CreateEventW: { result: HANDLE, parameters: [
     /* lpEventAttributes */ IN, /* bManualReset */ BOOL, /* bInitialState */ BOOL, /* lpName */ IN] },
   SetEvent: { result: BOOL, parameters: [/* hEvent */ HANDLE] },
+  Sleep: { result: "void", parameters: [/* dwMilliseconds */ DWORD] },
   WaitForSingleObject: { result: DWORD, parameters: [
     /* hHandle */ HANDLE, /* dwMilliseconds */ DWORD] },
   WaitForMultipleObjects: { nonblocking: true, result: DWORD, parameters: [
@@ -97,6 +114,7 @@ const KERNEL32 = {
     /* lpAttributeList */ OUT, /* dwFlags */ DWORD, /* Attribute */ ADDRESS, /* lpValue */ ADDRESS,
     /* cbSize */ "usize", /* lpPreviousValue */ OUT, /* lpReturnSize */ OUT] },
   DeleteProcThreadAttributeList: { result: "void", parameters: [/* lpAttributeList */ OUT] },
+  ResumeThread: { result: DWORD, parameters: [/* hThread */ HANDLE] },
   OpenProcess: { result: HANDLE, parameters: [
     /* dwDesiredAccess */ DWORD, /* bInheritHandle */ BOOL, /* dwProcessId */ DWORD] },
   GetProcessTimes: { result: BOOL, parameters: [
@@ -115,18 +133,18 @@ const KERNEL32 = {
   QueryInformationJobObject: { result: BOOL, parameters: [
     /* hJob */ HANDLE, /* JobObjectInformationClass */ DWORD, /* lpJobObjectInformation */ OUT,
     /* cbJobObjectInformationLength */ DWORD, /* lpReturnLength */ OUT] },
+  AssignProcessToJobObject: { result: BOOL, parameters: [/* hJob */ HANDLE, /* hProcess */ HANDLE] },
   IsProcessInJob: { result: BOOL, parameters: [
     /* ProcessHandle */ HANDLE, /* JobHandle */ HANDLE, /* Result */ OUT] },
   TerminateJobObject: { result: BOOL, parameters: [/* hJob */ HANDLE, /* uExitCode */ DWORD] },
 
-  // Consoles. Pseudoconsoles are optional because Windows lacks them before 10 version 1809.
-  CreatePseudoConsole: { optional: true, result: HRESULT, parameters: [
-    /* size */ COORD, /* hInput */ HANDLE, /* hOutput */ HANDLE, /* dwFlags */ DWORD,
-    /* phPC */ OUT] },
-  ResizePseudoConsole: { optional: true, result: HRESULT, parameters: [
-    /* hPC */ HANDLE, /* size */ COORD] },
-  ClosePseudoConsole: { optional: true, nonblocking: true, result: "void", parameters: [
-    /* hPC */ HANDLE] },
+  // Consoles
+  ...CONPTY,
+  GetOEMCP: { result: DWORD, parameters: [] },
+  GetConsoleCP: { result: DWORD, parameters: [] },
+  GetConsoleOutputCP: { result: DWORD, parameters: [] },
+  SetConsoleCP: { result: BOOL, parameters: [/* wCodePageID */ DWORD] },
+  SetConsoleOutputCP: { result: BOOL, parameters: [/* wCodePageID */ DWORD] },
   GetStdHandle: { result: HANDLE, parameters: [/* nStdHandle */ "i32"] },
   GetConsoleMode: { result: BOOL, parameters: [/* hConsoleHandle */ HANDLE, /* lpMode */ OUT] },
   SetConsoleMode: { result: BOOL, parameters: [/* hConsoleHandle */ HANDLE, /* dwMode */ DWORD] },
@@ -169,8 +187,28 @@ const SHELL32 = {
     /* pszPath */ OUT] },
 } as const;
 
+// deno-fmt-ignore
 const NTDLL = {
-  RtlGetVersion: { result: "i32", parameters: [/* lpVersionInformation */ OUT] },
+  RtlGetVersion: { result: NTSTATUS, parameters: [/* lpVersionInformation */ OUT] },
+  RtlNtStatusToDosError: { result: DWORD, parameters: [/* Status */ NTSTATUS] },
+  // These return their error, where a kernel32 call would leave it behind on its pool thread.
+  NtCreateFile: { nonblocking: true, result: NTSTATUS, parameters: [
+    /* FileHandle */ OUT, /* DesiredAccess */ DWORD, /* ObjectAttributes */ IN,
+    /* IoStatusBlock */ OUT, /* AllocationSize */ IN, /* FileAttributes */ DWORD,
+    /* ShareAccess */ DWORD, /* CreateDisposition */ DWORD, /* CreateOptions */ DWORD,
+    /* EaBuffer */ IN, /* EaLength */ DWORD] },
+  NtWriteFile: { nonblocking: true, result: NTSTATUS, parameters: [
+    /* FileHandle */ HANDLE, /* Event */ HANDLE, /* ApcRoutine */ IN, /* ApcContext */ IN,
+    /* IoStatusBlock */ OUT, /* Buffer */ IN, /* Length */ DWORD, /* ByteOffset */ IN,
+    /* Key */ IN] },
+  NtClose: { nonblocking: true, result: NTSTATUS, parameters: [/* Handle */ HANDLE] },
+} as const;
+
+// deno-fmt-ignore
+export const BCRYPT = {
+  BCryptHash: { result: NTSTATUS, parameters: [
+    /* hAlgorithm */ HANDLE, /* pbSecret */ IN, /* cbSecret */ DWORD, /* pbInput */ IN,
+    /* cbInput */ DWORD, /* pbOutput */ OUT, /* cbOutput */ DWORD] },
 } as const;
 
 // All four are known DLLs, which Windows loads from System32 whatever the search path holds.

@@ -1,18 +1,24 @@
-import type { Environment } from "../../src/ports/pseudoconsole.ts";
+import { type Environment, FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";
 import { kernel32 } from "./api.ts";
 import { environmentBlock } from "./environment.ts";
-import { check } from "./error.ts";
+import { check, Win32Error } from "./error.ts";
 import { Handle } from "./handle.ts";
 import { Struct, wide } from "./memory.ts";
 
+const CREATE_SUSPENDED = 4;
 const CREATE_UNICODE_ENVIRONMENT = 0x400;
 const EXTENDED_STARTUPINFO_PRESENT = 0x8_0000;
 const STARTF_USESTDHANDLES = 0x100;
 const PROC_THREAD_ATTRIBUTE_HANDLE_LIST = 0x2_0002n;
-const PROC_THREAD_ATTRIBUTE_JOB_LIST = 0x2_000dn;
 const PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE = 0x2_0016n;
-const MOST_ATTRIBUTES = 3;
-const STARTUPINFOEXW = { size: 112, flags: 60, standardHandles: [80, 88, 96], attributes: 104 };
+const MOST_ATTRIBUTES = 2;
+const STARTUPINFOEXW = {
+  size: 112,
+  title: 24,
+  flags: 60,
+  standardHandles: [80, 88, 96],
+  attributes: 104,
+};
 const PROCESS_INFORMATION = { size: 24, process: 0, thread: 8, pid: 16 };
 
 export interface ProcessOptions {
@@ -26,6 +32,8 @@ export interface ProcessOptions {
   readonly pseudoconsole?: bigint;
   /** An inheritable handle, to be all three of its standard ones. */
   readonly stdio?: Handle;
+  /** What a console is titled if this is its first process. The default is the image's path. */
+  readonly title?: string;
 }
 
 export interface Child {
@@ -33,35 +41,67 @@ export interface Child {
   readonly process: Handle;
 }
 
+/** A process that has yet to run its first instruction. */
+export interface SuspendedChild extends Child {
+  /** Call it once, even for a process that has been ended meanwhile. */
+  resume(): void;
+}
+
 /** Starts a process that inherits no handle but `stdio`. */
 export function createProcess(options: ProcessOptions): Child {
+  const child = createSuspended(options);
+  child.resume();
+  return child;
+}
+
+export function createSuspended(options: ProcessOptions): SuspendedChild {
+  const api = kernel32();
   using attributes = new AttributeList(options);
-  // Even null handles are said out loud. Otherwise our own redirections would replace its console.
-  const startup = new Struct(STARTUPINFOEXW.size)
+  // The title lies behind the struct that points to it, so that it lives as long.
+  const title = wide(options.title ?? "");
+  // Set STARTF_USESTDHANDLES even for null handles, or the child inherits our redirections.
+  const startup = new Struct(STARTUPINFOEXW.size + title.byteLength)
     .setU32(0, STARTUPINFOEXW.size)
     .setU32(STARTUPINFOEXW.flags, STARTF_USESTDHANDLES)
-    .setU64(STARTUPINFOEXW.attributes, attributes.address);
+    .setU64(STARTUPINFOEXW.attributes, attributes.address)
+    .setWide(STARTUPINFOEXW.size, title);
+  if (options.title) {
+    startup.setU64(STARTUPINFOEXW.title, startup.address + BigInt(STARTUPINFOEXW.size));
+  }
   for (const at of STARTUPINFOEXW.standardHandles) startup.setU64(at, options.stdio?.value ?? 0n);
   const created = new Struct(PROCESS_INFORMATION.size);
   check(
     "CreateProcessW",
-    kernel32().CreateProcessW(
+    api.CreateProcessW(
       wide(options.image),
       wide(options.commandLine),
       null,
       null,
       options.stdio ? 1 : 0,
-      EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT | (options.flags ?? 0),
+      EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT | CREATE_SUSPENDED |
+        (options.flags ?? 0),
       environmentBlock(options.environment),
       wide(options.directory),
       startup.bytes,
       created.bytes,
     ),
   );
-  kernel32().CloseHandle(created.u64(PROCESS_INFORMATION.thread));
+  const process = new Handle("CreateProcessW", created.u64(PROCESS_INFORMATION.process));
+  const thread = new Handle("CreateProcessW", created.u64(PROCESS_INFORMATION.thread));
+  // Not PROC_THREAD_ATTRIBUTE_JOB_LIST, which a packaged app may refuse while another copy runs.
+  if (options.job && !api.AssignProcessToJobObject(options.job.value, process.value)) {
+    const failure = new Win32Error("AssignProcessToJobObject");
+    using _process = process, _thread = thread;
+    api.TerminateProcess(process.value, FORCED_EXIT_CODE);
+    throw failure;
+  }
   return {
     pid: created.u32(PROCESS_INFORMATION.pid),
-    process: new Handle("CreateProcessW", created.u64(PROCESS_INFORMATION.process)),
+    process,
+    resume() {
+      using _thread = thread;
+      api.ResumeThread(thread.value);
+    },
   };
 }
 
@@ -74,20 +114,17 @@ export function exitCodeOf(process: Handle): number {
 class AttributeList implements Disposable {
   #list: Struct;
 
-  constructor({ job, pseudoconsole, stdio }: ProcessOptions) {
+  constructor({ pseudoconsole, stdio }: ProcessOptions) {
     const api = kernel32();
     const size = new Struct(8);
     api.InitializeProcThreadAttributeList(null, MOST_ATTRIBUTES, 0, size.bytes);
-    // The list holds only the addresses of these handles. Kept at its end, they live as long.
-    const [jobAt, stdioAt] = [size.u32(), size.u32() + 8];
-    this.#list = new Struct(stdioAt + 8)
-      .setU64(jobAt, job?.value ?? 0n)
-      .setU64(stdioAt, stdio?.value ?? 0n);
+    // The list holds only the address of this handle. Kept at its end, it lives as long.
+    const stdioAt = size.u32();
+    this.#list = new Struct(stdioAt + 8).setU64(stdioAt, stdio?.value ?? 0n);
     check(
       "InitializeProcThreadAttributeList",
       api.InitializeProcThreadAttributeList(this.#list.bytes, MOST_ATTRIBUTES, 0, size.bytes),
     );
-    if (job) this.#set(PROC_THREAD_ATTRIBUTE_JOB_LIST, this.address + BigInt(jobAt));
     if (stdio) this.#set(PROC_THREAD_ATTRIBUTE_HANDLE_LIST, this.address + BigInt(stdioAt));
     // Unlike every other attribute, this one is the handle itself and not its address.
     if (pseudoconsole) this.#set(PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE, pseudoconsole);

@@ -7,7 +7,7 @@ import { kernel32 } from "./api.ts";
 import { Win32Error } from "./error.ts";
 import { fromUnits, wide, wideAt } from "./memory.ts";
 
-export function currentEnvironment(): Environment {
+function currentEnvironment(): Environment {
   const api = kernel32();
   const block = api.GetEnvironmentStringsW();
   if (block === 0n) throw new Win32Error("GetEnvironmentStringsW");
@@ -18,6 +18,35 @@ export function currentEnvironment(): Environment {
   }
   api.FreeEnvironmentStringsW(block);
   return Object.fromEntries(entries);
+}
+
+/** What an app should inherit. A compiled program adds nothing to its own environment. */
+export function userEnvironment(): Environment {
+  return Deno.build.standalone ? currentEnvironment() : withoutNodeShim(currentEnvironment());
+}
+
+/** Where Node is not installed, deno.exe puts a `node` of its own first on PATH, and notes that. */
+export function withoutNodeShim(environment: Environment): Environment {
+  const { DENO_NODE_SHIM_ACTIVE: isActive, ...rest } = environment;
+  if (!isActive) return environment;
+  return Object.fromEntries(
+    Object.entries(rest).map(([name, value]) => [
+      name,
+      fold(name) === "PATH" ? value.replace(/("[^"]*|[^;]*)\\node_compat_bin"?(;|$)/, "") : value,
+    ]),
+  );
+}
+
+/**
+ * Deno acts on these before any of our code runs: it opens a debugger port, loads other code,
+ * writes coverage, sends telemetry or panics. From source it needs the few that find its packages.
+ */
+const RUNTIME_VARIABLE = /^(NODE_|OTEL_|DENO_(?!(DIR|CERT|TLS_CA_STORE|AUTH_TOKENS)$))/i;
+
+/** What dure's own helper processes get of `environment`. An app's is sent to them separately. */
+export function helperEnvironment(environment: Environment = userEnvironment()): Environment {
+  const kept = Object.entries(environment).filter(([name]) => !RUNTIME_VARIABLE.test(name));
+  return { ...Object.fromEntries(kept), DENO_DISABLE_NODE_SHIM: "1", DENO_NO_UPDATE_CHECK: "1" };
 }
 
 const LONGEST_VALUE = 32_767;

@@ -1,5 +1,5 @@
 import { DureError } from "../../src/support/errors.ts";
-import { kernel32 } from "./api.ts";
+import { kernel32, ntdll } from "./api.ts";
 import { fromUnits } from "./memory.ts";
 
 export const ERROR_FILE_NOT_FOUND = 2;
@@ -16,10 +16,14 @@ export const ERROR_EXE_MACHINE_TYPE_MISMATCH = 216;
 export const ERROR_PIPE_BUSY = 231;
 export const ERROR_NO_DATA = 232;
 export const ERROR_PIPE_NOT_CONNECTED = 233;
+export const ERROR_UNTRUSTED_MOUNT_POINT = 448;
 export const ERROR_PIPE_CONNECTED = 535;
 export const ERROR_ELEVATION_REQUIRED = 740;
 export const ERROR_IO_PENDING = 997;
 export const ERROR_CANT_ACCESS_FILE = 1920;
+
+/** The ways of saying that a file is not there. */
+export const MISSING_FILE_CODES = [ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND];
 
 /** A Windows call that failed, with the system's own words for why. */
 export class Win32Error extends DureError {
@@ -44,8 +48,21 @@ export function checkHresult(call: string, result: number): void {
   if (result !== 0) throw new Win32Error(call, result);
 }
 
+export function checkNtStatus(call: string, status: number): void {
+  if (status !== 0) throw new Win32Error(call, ntdll().RtlNtStatusToDosError(status));
+}
+
 export function hasCode(error: unknown, ...codes: number[]): error is Win32Error {
   return error instanceof Win32Error && codes.includes(error.code);
+}
+
+/** Gives undefined in place of a failure with one of `codes`. */
+export function unlessCode<T>(codes: readonly number[], attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (!hasCode(error, ...codes)) throw error;
+  }
 }
 
 const FORMAT_MESSAGE_IGNORE_INSERTS = 0x200;

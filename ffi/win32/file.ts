@@ -2,13 +2,17 @@
 // but FFI, and because Deno's own file calls refuse network paths without every permission.
 
 import type { Log } from "../../src/ports/folder.ts";
+import { displayPath } from "../../src/support/display_path.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
-import { check } from "./error.ts";
+import { check, ERROR_ALREADY_EXISTS, unlessCode } from "./error.ts";
 import { type Handle, OPEN_ALWAYS, openHandle } from "./handle.ts";
-import { Struct } from "./memory.ts";
-import { extendedPath } from "./paths.ts";
+import { Struct, wide } from "./memory.ts";
+import { extendedPath, kindOf } from "./paths.ts";
 
+export const MOVEFILE_REPLACE_EXISTING = 1;
+/** The pauses between tries at a file that someone else holds: half a second in all. */
+export const RETRY_DELAYS_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 /** With no other write access, every write lands at the end, whoever else is writing. */
 const FILE_APPEND_DATA = 4;
 /** Far more than a record or a config holds: the longest command line takes 200 KB as JSON. */
@@ -37,6 +41,19 @@ export function writeAll(file: Handle, path: string, bytes: Uint8Array): void {
     const buffer = rest as Uint8Array<ArrayBuffer>;
     check(call, kernel32().WriteFile(file.value, buffer, buffer.length, count.bytes, null));
   }
+}
+
+/** Creates the `\\?\` path with `security`, and any missing parents with the default. */
+export function createDirectories(path: string, security: Uint8Array<ArrayBuffer> | null): void {
+  if (kindOf(path) === "directory") return;
+  const parent = path.replace(/\\[^\\]+\\?$/, "");
+  // The parent of `\\?\C:\x` is a drive, which is there or is not.
+  if (parent.split("\\").length > 4) createDirectories(parent, null);
+  const call = `Creating ${displayPath(path)}`;
+  unlessCode(
+    [ERROR_ALREADY_EXISTS],
+    () => check(call, kernel32().CreateDirectoryW(wide(path), security)),
+  );
 }
 
 export function openLog(path: string): Log {

@@ -15,6 +15,8 @@ export interface Search {
   readonly path?: string;
   readonly pathExt?: string;
   isFile(path: string): boolean;
+  /** Whether it leads through a link that this logon may not follow. */
+  isUntrusted?(path: string): boolean;
 }
 
 export function findProgram(name: string, search: Search): Program {
@@ -31,6 +33,8 @@ export function findProgram(name: string, search: Search): Program {
   if (image) return { image, rule };
   const script = find(["", ".ps1"]);
   if (script) throw notAProgram(script);
+  const untrusted = stems.find((stem) => search.isUntrusted?.(stem));
+  if (untrusted) throw behindUntrustedLink(untrusted);
   // Other tools take a whole command line as one argument.
   const unquote = /\s/.test(name) && "If that is a program and its arguments, leave the quotes off";
   if (rule !== "PATH") {
@@ -51,6 +55,14 @@ export function notAProgram(path: string, cause?: Error): DureError {
   return new DureError(
     `Cannot run ${path}: it is not a Windows program\n` +
       `If it is a script, name its interpreter first: ${interpreter} "${path}"`,
+    { cause },
+  );
+}
+
+export function behindUntrustedLink(path: string, cause?: Error): DureError {
+  return new DureError(
+    `Cannot reach ${path}: this logon may not follow links that a user made (error 448)\n` +
+      "Give the path that the link leads to, such as a version's folder in place of Scoop's \"current\"",
     { cause },
   );
 }

@@ -1,6 +1,5 @@
 import { sleep, systemClock } from "../../src/ports/clock.ts";
 import type { Folder, Lock } from "../../src/ports/folder.ts";
-import { displayPath } from "../../src/support/display_path.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import {
@@ -8,14 +7,21 @@ import {
   ERROR_ACCESS_DENIED,
   ERROR_ALREADY_EXISTS,
   ERROR_FILE_EXISTS,
-  ERROR_FILE_NOT_FOUND,
   ERROR_NO_MORE_FILES,
   ERROR_PATH_NOT_FOUND,
   ERROR_SHARING_VIOLATION,
   hasCode,
+  MISSING_FILE_CODES,
+  unlessCode,
   Win32Error,
 } from "./error.ts";
-import { readHandleText, writeAll } from "./file.ts";
+import {
+  createDirectories,
+  MOVEFILE_REPLACE_EXISTING,
+  readHandleText,
+  RETRY_DELAYS_MS,
+  writeAll,
+} from "./file.ts";
 import {
   CREATE_ALWAYS,
   FILE_SHARE_READ,
@@ -27,20 +33,17 @@ import {
   type OpenOptions,
 } from "./handle.ts";
 import { fromWide, Struct, wide } from "./memory.ts";
-import { extendedPath, kindOf } from "./paths.ts";
+import { extendedPath } from "./paths.ts";
 import { privateDirectoryAttributes } from "./security.ts";
 
 const DELETE = 0x1_0000;
 const FILE_FLAG_DELETE_ON_CLOSE = 0x400_0000;
-const MOVEFILE_REPLACE_EXISTING = 1;
 const FILE_DISPOSITION_INFO = 4;
 const FILE_DISPOSITION_INFO_EX = 21;
 const DELETE_WITH_POSIX_SEMANTICS = 3;
 const FILE_RENAME_INFO = { kind: 22, nameBytes: 16, name: 20 };
 const REPLACE_WITH_POSIX_SEMANTICS = 3;
 const WIN32_FIND_DATAW = { size: 592, name: 44 };
-/** Half a second in all. */
-const RETRY_DELAYS_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 
 /** Virus scanners, indexers and our own readers hold files for a moment. That is not a refusal. */
 async function patiently<T>(attempt: () => T): Promise<T> {
@@ -55,37 +58,14 @@ async function patiently<T>(attempt: () => T): Promise<T> {
   return attempt();
 }
 
-/** Gives undefined in place of a failure with one of `codes`. */
-function unless<T>(codes: number[], attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch (error) {
-    if (!hasCode(error, ...codes)) throw error;
-  }
-}
-
-const MISSING = [ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND];
-
-function createDirectories(path: string, security: Uint8Array<ArrayBuffer> | null): void {
-  if (kindOf(path) === "directory") return;
-  const parent = path.replace(/\\[^\\]+\\?$/, "");
-  // The parent of `\\?\C:\x` is a drive, which is there or is not.
-  if (parent.split("\\").length > 4) createDirectories(parent, null);
-  const call = `Creating ${displayPath(path)}`;
-  unless(
-    [ERROR_ALREADY_EXISTS],
-    () => check(call, kernel32().CreateDirectoryW(wide(path), security)),
-  );
-}
-
 /** Unlike MoveFileExW, this is not stopped by someone who reads `target`. Not every volume has it. */
 function replaceOpenFile(source: string, target: string): boolean {
   using file = openHandle(source, { access: DELETE });
   const name = wide(target);
   const { bytes } = new Struct(FILE_RENAME_INFO.name + name.byteLength)
     .setU32(0, REPLACE_WITH_POSIX_SEMANTICS)
-    .setU32(FILE_RENAME_INFO.nameBytes, 2 * target.length);
-  new Uint16Array(bytes.buffer, FILE_RENAME_INFO.name).set(name);
+    .setU32(FILE_RENAME_INFO.nameBytes, 2 * target.length)
+    .setWide(FILE_RENAME_INFO.name, name);
   const { kind } = FILE_RENAME_INFO;
   return kernel32().SetFileInformationByHandle(file.value, kind, bytes, bytes.length) !== 0;
 }
@@ -109,7 +89,7 @@ export class WindowsFolder implements Folder {
     const search = api.FindFirstFileW(wide(`${this.#root}\\*`), found.bytes);
     if (search === INVALID_HANDLE_VALUE) {
       const code = api.GetLastError();
-      if (MISSING.includes(code)) return [];
+      if (MISSING_FILE_CODES.includes(code)) return [];
       throw new Win32Error(call, code);
     }
     const names: string[] = [];
@@ -200,13 +180,13 @@ export class WindowsFolder implements Folder {
    */
   #withExisting<T>(name: string, access: number, use: (file: Handle) => T): Promise<T | undefined> {
     return patiently(() => {
-      using file = unless(MISSING, () => openHandle(this.#full(name), { access }));
+      using file = unlessCode(MISSING_FILE_CODES, () => openHandle(this.#full(name), { access }));
       return file && use(file);
     });
   }
 
   #create(name: string, options: OpenOptions): Handle {
-    const file = unless([ERROR_PATH_NOT_FOUND], () => openHandle(this.#full(name), options));
+    const file = unlessCode([ERROR_PATH_NOT_FOUND], () => openHandle(this.#full(name), options));
     if (file) return file;
     createDirectories(this.#root, privateDirectoryAttributes());
     return openHandle(this.#full(name), options);

@@ -1,10 +1,12 @@
 import { systemClock } from "../../src/ports/clock.ts";
 import type { Host } from "../../src/ports/host.ts";
 import { DureError } from "../../src/support/errors.ts";
-import { currentEnvironment, ownVariable } from "./environment.ts";
+import { ownCodePages } from "./code_pages.ts";
+import { defaultHome } from "./default_home.ts";
+import { ownVariable, userEnvironment } from "./environment.ts";
 import { openLog } from "./file.ts";
 import { WindowsFolder } from "./folder.ts";
-import { absolutePath, canonicalPath, localAppData } from "./paths.ts";
+import { absolutePath, canonicalPath } from "./paths.ts";
 import { windowsProcesses } from "./processes.ts";
 import { ConptyBinding, type ConptyOptions } from "./pseudoconsole.ts";
 import { pipeTransport } from "./transport.ts";
@@ -20,11 +22,12 @@ export function windowsHost(options?: ConptyOptions): Host {
     processes: windowsProcesses,
     binding: new ConptyBinding(options),
     surroundings: {
-      environment: currentEnvironment,
+      environment: userEnvironment,
+      codePages: ownCodePages,
       variable: ownVariable,
       absolutePath,
       canonicalPath,
-      defaultHome: () => `${localAppData()}\\dure`,
+      defaultHome,
     },
     openFolder: (path) => new WindowsFolder(path),
     openLog,

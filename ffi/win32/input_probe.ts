@@ -7,9 +7,8 @@ import { createProcess, exitCodeOf, type ProcessOptions } from "./create_process
 import { waitForExit } from "./exit_watch.ts";
 import { GENERIC_READ_WRITE, openHandle } from "./handle.ts";
 import { INPUT_RECORD, InputRecordDecoder } from "./input_records.ts";
-import { planLaunch } from "./launch.ts";
+import { planHelper } from "./launch.ts";
 import { Struct } from "./memory.ts";
-import { systemDirectory } from "./paths.ts";
 
 const ENABLE_LINE_INPUT = 0x2;
 /** A character takes up to four records: Shift and its own key, each down and up. */
@@ -36,8 +35,7 @@ export async function probeInputState(
   command: readonly string[],
   target: Pick<ProcessOptions, "job" | "pseudoconsole">,
 ): Promise<InputState | undefined> {
-  const plan = planLaunch({ command, directory: systemDirectory() });
-  using process = createProcess({ ...plan, ...target }).process;
+  using process = createProcess({ ...planHelper(command), ...target }).process;
   await waitForExit(process);
   const status = exitCodeOf(process);
   const unread = status & STATUS.countMask;

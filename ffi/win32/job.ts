@@ -11,24 +11,27 @@ const EXTENDED_LIMITS = { kind: 9, size: 144, flags: 16 };
 
 /** A job whose members die with its handle, and so with this process. Nobody inherits it. */
 export function createLifetimeJob(allowBreakaway: boolean): Handle {
-  const api = kernel32();
   using unlessReady = new DisposableStack();
-  const job = unlessReady.use(new Handle("CreateJobObjectW", api.CreateJobObjectW(null, null)));
-  const limits = new Struct(EXTENDED_LIMITS.size).setU32(
-    EXTENDED_LIMITS.flags,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | (allowBreakaway ? JOB_OBJECT_LIMIT_BREAKAWAY_OK : 0),
-  );
-  check(
-    "SetInformationJobObject",
-    api.SetInformationJobObject(
-      job.value,
-      EXTENDED_LIMITS.kind,
-      limits.bytes,
-      EXTENDED_LIMITS.size,
-    ),
-  );
+  const job = new Handle("CreateJobObjectW", kernel32().CreateJobObjectW(null, null));
+  const breakaway = allowBreakaway ? JOB_OBJECT_LIMIT_BREAKAWAY_OK : 0;
+  setLimits(unlessReady.use(job), JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | breakaway);
   unlessReady.move();
   return job;
+}
+
+/** Closes a lifetime job and leaves its members running. */
+export function releaseJob(job: Handle): void {
+  using _job = job;
+  setLimits(job, JOB_OBJECT_LIMIT_BREAKAWAY_OK);
+}
+
+function setLimits(job: Handle, limitFlags: number): void {
+  const { kind, size, flags } = EXTENDED_LIMITS;
+  const { bytes } = new Struct(size).setU32(flags, limitFlags);
+  check(
+    "SetInformationJobObject",
+    kernel32().SetInformationJobObject(job.value, kind, bytes, size),
+  );
 }
 
 /** Undefined if the job cannot be read. */

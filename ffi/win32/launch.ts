@@ -12,16 +12,17 @@ import {
   programCommandLine,
 } from "./command_line.ts";
 import type { ProcessOptions } from "./create_process.ts";
-import { currentEnvironment, overlay, variable } from "./environment.ts";
+import { helperEnvironment, overlay, userEnvironment, variable } from "./environment.ts";
 import {
   describe,
   ERROR_BAD_EXE_FORMAT,
   ERROR_CANT_ACCESS_FILE,
   ERROR_ELEVATION_REQUIRED,
   ERROR_EXE_MACHINE_TYPE_MISMATCH,
+  ERROR_UNTRUSTED_MOUNT_POINT,
   Win32Error,
 } from "./error.ts";
-import { findProgram, notAProgram } from "./find_program.ts";
+import { behindUntrustedLink, findProgram, notAProgram } from "./find_program.ts";
 import { absolutePath, kindOf, systemDirectory } from "./paths.ts";
 
 /** MAX_PATH, less a closing backslash and NUL. Long-path support does not lift it. */
@@ -33,6 +34,7 @@ export function locate(name: string, directory: string, environment: Environment
     path: variable(environment, "PATH"),
     pathExt: variable(environment, "PATHEXT"),
     isFile: (path) => kindOf(path) === "file",
+    isUntrusted: (path) => kindOf(path) === "untrusted",
   });
   return { image: absolutePath(image), rule };
 }
@@ -42,7 +44,9 @@ export function planLaunch(launch: Omit<Launch, "size">): ProcessOptions {
   if (!name || name.includes("\0")) throw new UsageError("The command names no program");
   // Many programs, cmd.exe among them, cannot work in a directory spelled with \\?\.
   const directory = displayPath(absolutePath(launch.directory ?? "."));
-  if (kindOf(directory) !== "directory") {
+  const kind = kindOf(directory);
+  if (kind === "untrusted") throw behindUntrustedLink(directory);
+  if (kind !== "directory") {
     throw new DureError(`Cannot run "${name}": there is no directory ${directory}`);
   }
   if (directory.replace(/\\$/, "").length > LONGEST_DIRECTORY) {
@@ -51,7 +55,7 @@ export function planLaunch(launch: Omit<Launch, "size">): ProcessOptions {
         `${LONGEST_DIRECTORY} characters\nStart it from a shorter one`,
     );
   }
-  const environment = overlay(launch.environment ?? currentEnvironment(), launch.variables ?? {});
+  const environment = overlay(launch.environment ?? userEnvironment(), launch.variables ?? {});
   const { image } = locate(name, directory, environment);
   if (!isBatchFile(image)) {
     return { image, commandLine: programCommandLine(image, args), directory, environment };
@@ -60,6 +64,12 @@ export function planLaunch(launch: Omit<Launch, "size">): ProcessOptions {
   const cmd = `${systemDirectory()}\\cmd.exe`;
   const commandLine = batchCommandLine(cmd, displayPath(image), args);
   return { image: cmd, commandLine, directory, environment };
+}
+
+/** The same for one of dure's own helper processes. */
+export function planHelper(command: readonly string[]): ProcessOptions {
+  // A process's current directory cannot be deleted or ejected.
+  return planLaunch({ command, directory: systemDirectory(), environment: helperEnvironment() });
 }
 
 const ADVICE: Readonly<Record<number, string>> = {
@@ -72,6 +82,7 @@ const ADVICE: Readonly<Record<number, string>> = {
 export function explainLaunchFailure(image: string, cause: unknown): unknown {
   if (!(cause instanceof Win32Error)) return cause;
   if (cause.code === ERROR_BAD_EXE_FORMAT) return notAProgram(image, cause);
+  if (cause.code === ERROR_UNTRUSTED_MOUNT_POINT) return behindUntrustedLink(image, cause);
   const advice = cause.code in ADVICE ? `\n${ADVICE[cause.code]}` : "";
   return new DureError(`Cannot run ${image}: ${describe(cause.code)}${advice}`, { cause });
 }

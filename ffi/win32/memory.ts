@@ -43,6 +43,11 @@ export class Struct {
     this.#view.setBigUint64(offset, value, true);
     return this;
   }
+
+  setWide(offset: number, units: Uint16Array): this {
+    new Uint16Array(this.bytes.buffer, offset).set(units);
+    return this;
+  }
 }
 
 /** `text` as a NUL-terminated wide string. */

@@ -1,6 +1,6 @@
 import { UsageError } from "../../src/support/errors.ts";
 import { kernel32, shell32 } from "./api.ts";
-import { checkHresult, Win32Error } from "./error.ts";
+import { checkHresult, ERROR_UNTRUSTED_MOUNT_POINT, Win32Error } from "./error.ts";
 import { openHandle } from "./handle.ts";
 import { fromUnits, fromWide, wide } from "./memory.ts";
 
@@ -9,7 +9,7 @@ const INVALID_FILE_ATTRIBUTES = 0xffff_ffff;
 const FILE_ATTRIBUTE_DIRECTORY = 0x10;
 /** Lets a directory be opened. */
 const FILE_FLAG_BACKUP_SEMANTICS = 0x200_0000;
-const CSIDL_LOCAL_APPDATA = 0x1c;
+const CSIDL = { "local application data": 0x1c, "program files": 0x26, profile: 0x28 };
 
 /** Calls a function that fills a buffer with a path, or returns the size that it needs. */
 function fetchPath(call: string, fill: (units: Uint16Array<ArrayBuffer>) => number): string {
@@ -56,11 +56,17 @@ export function extendedPath(path: string): string {
   return absolute.startsWith("\\\\") ? `\\\\?\\UNC${absolute.slice(1)}` : `\\\\?\\${absolute}`;
 }
 
-/** Reads attributes only: opening a Store alias, as `stat` does, can fail where running it works. */
-export function kindOf(path: string): "file" | "directory" | undefined {
+/**
+ * Reads attributes only: opening a Store alias, as `stat` does, can fail where running it works. An
+ * "untrusted" path leads through a link that a user made, which an SSH logon refuses to follow.
+ */
+export function kindOf(path: string): "file" | "directory" | "untrusted" | undefined {
+  const api = kernel32();
   const name = wide(path.length < MAX_PATH - 1 ? path : extendedPath(path));
-  const attributes = kernel32().GetFileAttributesW(name);
-  if (attributes === INVALID_FILE_ATTRIBUTES) return undefined;
+  const attributes = api.GetFileAttributesW(name);
+  if (attributes === INVALID_FILE_ATTRIBUTES) {
+    return api.GetLastError() === ERROR_UNTRUSTED_MOUNT_POINT ? "untrusted" : undefined;
+  }
   return attributes & FILE_ATTRIBUTE_DIRECTORY ? "directory" : "file";
 }
 
@@ -71,12 +77,12 @@ export function systemDirectory(): string {
   );
 }
 
-/** The known folder, which unlike `%LOCALAPPDATA%` is the same from every shell. */
-export function localAppData(): string {
+/** A known folder, which unlike `%LOCALAPPDATA%` and its like is the same from every shell. */
+export function knownFolder(name: keyof typeof CSIDL): string {
   const units = new Uint16Array(MAX_PATH);
   checkHresult(
-    "Finding the local application data folder",
-    shell32().SHGetFolderPathW(0n, CSIDL_LOCAL_APPDATA, 0n, 0, units),
+    `Finding the ${name} folder`,
+    shell32().SHGetFolderPathW(0n, CSIDL[name], 0n, 0, units),
   );
   return fromWide(units);
 }

@@ -3,9 +3,7 @@ import type { DetachedProcess, Owner, Processes } from "../../src/ports/processe
 import { FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
-import { programCommandLine } from "./command_line.ts";
-import { type Child, createProcess, exitCodeOf } from "./create_process.ts";
-import { currentEnvironment } from "./environment.ts";
+import { type Child, createProcess, exitCodeOf, type ProcessOptions } from "./create_process.ts";
 import {
   check,
   ERROR_ACCESS_DENIED,
@@ -21,9 +19,9 @@ import {
   JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK,
   ownJobLimits,
 } from "./job.ts";
-import { explainLaunchFailure, locate } from "./launch.ts";
+import { explainLaunchFailure, locate, planHelper } from "./launch.ts";
 import { Struct } from "./memory.ts";
-import { absolutePath, systemDirectory } from "./paths.ts";
+import { absolutePath } from "./paths.ts";
 import { inheritableAttributes, isElevated } from "./security.ts";
 
 const PROCESS_TERMINATE = 1;
@@ -34,8 +32,6 @@ const CREATE_BREAKAWAY_FROM_JOB = 0x100_0000;
 const NULL_DEVICE = "\\\\.\\NUL";
 const WAIT_OBJECT_0 = 0;
 const WAIT_TIMEOUT = 0x102;
-/** Deno acts on these before any of our code runs: by panicking, or by running something else. */
-const RUNTIME_VARIABLES = /^(NODE_CHANNEL_FD|DENO_(INTERNAL_.*|LOG|TOKIO_.*|V8_FLAGS))$/i;
 
 function openProcess(pid: number, access: number): Handle {
   return new Handle(`Opening process ${pid}`, kernel32().OpenProcess(access, 0, pid));
@@ -86,16 +82,27 @@ function watchDetached({ pid, process }: Child): DetachedProcess {
   };
 }
 
-function explainDetachFailure(image: string, cause: unknown): unknown {
-  const limits = ownJobLimits();
-  const exits = JOB_OBJECT_LIMIT_BREAKAWAY_OK | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK;
-  const isHeld = typeof limits === "number" && !(limits & exits);
-  if (!isHeld || !hasCode(cause, ERROR_ACCESS_DENIED)) return explainLaunchFailure(image, cause);
-  return new DureError(
-    "Cannot start a session: the program that launched dure keeps it in a job that forbids " +
-      "breakaway, so the session would not outlive it\nStart dure.exe directly from your shell",
-    { cause },
-  );
+/** Starts a process outside this one's job, or inside if the job forbids that and may hold it. */
+function breakAway(options: ProcessOptions, tied: boolean): Child {
+  try {
+    // No new process group: that would switch Ctrl+C off for everything below.
+    return createProcess({ ...options, flags: DETACHED_PROCESS | CREATE_BREAKAWAY_FROM_JOB });
+  } catch (cause) {
+    const limits = ownJobLimits();
+    const exits = JOB_OBJECT_LIMIT_BREAKAWAY_OK | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK;
+    const isHeld = typeof limits === "number" && !(limits & exits);
+    if (!isHeld || !hasCode(cause, ERROR_ACCESS_DENIED)) throw cause;
+    // The jobs of a CI step, a scheduled task and `Start-Process -Wait` only keep count.
+    if (tied || !(limits & JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)) {
+      return createProcess({ ...options, flags: DETACHED_PROCESS });
+    }
+    throw new DureError(
+      "Cannot start a session: the program that launched dure keeps it in a job that forbids " +
+        "breakaway, so the session would not outlive it\n" +
+        "Start dure.exe directly from your shell, or add --tied to start the session anyway",
+      { cause },
+    );
+  }
 }
 
 export const windowsProcesses: Processes = {
@@ -129,9 +136,8 @@ export const windowsProcesses: Processes = {
     throw cause ?? new DureError(`Process ${owner.pid} has not ended after ${timeoutMs / 1000} s`);
   },
 
-  startDetached([program, ...args]) {
-    const image = absolutePath(program);
-    const environment = Object.entries(currentEnvironment());
+  startDetached([program, ...args], { tied = false } = {}) {
+    const plan = planHelper([absolutePath(program), ...args]);
     // Deno counts on having standard handles. deno.exe supplies any that are missing, but the
     // runtime of a compiled program does not.
     using stdio = openHandle(NULL_DEVICE, {
@@ -139,18 +145,9 @@ export const windowsProcesses: Processes = {
       security: inheritableAttributes(),
     });
     try {
-      return watchDetached(createProcess({
-        image,
-        commandLine: programCommandLine(image, args),
-        // A process's current directory cannot be deleted or ejected.
-        directory: systemDirectory(),
-        environment: Object.fromEntries(environment.filter(([n]) => !RUNTIME_VARIABLES.test(n))),
-        stdio,
-        // No new process group: that would switch Ctrl+C off for everything below.
-        flags: DETACHED_PROCESS | CREATE_BREAKAWAY_FROM_JOB,
-      }));
+      return watchDetached(breakAway({ ...plan, stdio }, tied));
     } catch (error) {
-      throw explainDetachFailure(image, error);
+      throw explainLaunchFailure(plan.image, error);
     }
   },
 

@@ -1,4 +1,6 @@
+import { systemClock, within } from "../../src/ports/clock.ts";
 import {
+  type ConsoleHostChoice,
   type ExitStatus,
   FORCED_EXIT_CODE,
   type InputState,
@@ -10,23 +12,31 @@ import { PRIMARY_ATTRIBUTES } from "../../src/screen/query.ts";
 import { DureError } from "../../src/support/errors.ts";
 import type { Size } from "../../src/support/size.ts";
 import { kernel32 } from "./api.ts";
-import { type Child, createProcess, exitCodeOf } from "./create_process.ts";
-import { checkHresult } from "./error.ts";
+import { type BundledHost, bundledHost } from "./bundled_host.ts";
+import { areDefaultCodePages, setCodePages } from "./code_pages.ts";
+import { type ConsoleHost, startConsoleHost } from "./console_host.ts";
+import { type Child, createSuspended, exitCodeOf } from "./create_process.ts";
 import { waitForExit } from "./exit_watch.ts";
-import { GENERIC_READ_WRITE, type Handle, openHandle } from "./handle.ts";
-import { createLifetimeJob, processCount } from "./job.ts";
-import { explainLaunchFailure, planLaunch } from "./launch.ts";
+import type { Handle } from "./handle.ts";
 import { probeInputState } from "./input_probe.ts";
-import { Struct } from "./memory.ts";
-import { Pipe, randomPipeName } from "./pipe.ts";
+import { createLifetimeJob, processCount, releaseJob } from "./job.ts";
+import { explainLaunchFailure, planLaunch } from "./launch.ts";
 
-const PSEUDOCONSOLE_INHERIT_CURSOR = 1;
+/**
+ * How long a closing host may be silent. Windows gives each attached process five seconds to end,
+ * one after another, and the host sees to the rest of them without us.
+ */
+const CLOSING_SILENCE_MS = 6000;
 /** PowerShell does not count: its editor draws suggestions, which a wait has to see settle. */
 const PLAIN_SHELL = /\\cmd\.exe$/i;
 
 export interface ConptyOptions {
   /** The command that exits with `inputStateStatus()`. Without it, the input state is unknown. */
   readonly inputProbe?: () => readonly string[];
+  /** The command that calls `setOwnCodePages()`. A launch with code pages needs it. */
+  readonly codePageSetter?: () => readonly string[];
+  /** The default is the one that this copy of dure carries. */
+  readonly bundledHost?: () => BundledHost;
 }
 
 /** Runs apps on Windows pseudoconsoles (ConPTY), each in a job that ends its whole tree. */
@@ -51,114 +61,78 @@ export class ConptyBinding implements PseudoconsoleBinding {
     const plan = planLaunch(launch);
     using rollback = new DisposableStack();
     const job = rollback.use(createLifetimeJob(launch.allowBreakaway ?? false));
-    const host = rollback.adopt(new ConsoleHost(launch), (host) => void host.abandon());
+    const host = rollback.adopt(
+      startConsoleHost(launch, this.#options.bundledHost ?? bundledHost),
+      (host) => void host.abandon(),
+    );
     // Whether Ctrl+C is ignored is inherited, and our own launcher may have asked for that.
     kernel32().SetConsoleCtrlHandler(null, 0);
     try {
-      const child = createProcess({ ...plan, job, pseudoconsole: host.handle });
+      const prepared = this.#prepare(host, launch, plan.image);
+      const child = createSuspended({ ...plan, job, pseudoconsole: host.handle });
+      if (prepared) prepared.then(child.resume, child.resume);
+      else child.resume();
       rollback.move();
       return new Conpty(job, host, child, {
-        ...this.#options,
+        inputProbe: this.#options.inputProbe,
         isPlainShell: PLAIN_SHELL.test(plan.image),
+        spareDetached: launch.spareDetached ?? false,
       });
     } catch (error) {
       throw explainLaunchFailure(plan.image, error);
     }
   }
+
+  /** Gives nothing if the console is ready for its app as it is. */
+  #prepare(host: ConsoleHost, { codePages }: Launch, title: string): Promise<unknown> | undefined {
+    if (!codePages || areDefaultCodePages(codePages)) return undefined;
+    const command = this.#options.codePageSetter?.();
+    if (!command) throw new DureError("This binding cannot set code pages");
+    return setCodePages(command, codePages, { pseudoconsole: host.handle, title });
+  }
 }
 
-/** Sides wrap to 16 bits here, as they would in C. Callers that care check first. */
-function coord({ columns, rows }: Size): number {
-  return ((rows << 16) | (columns & 0xffff)) >>> 0;
-}
-
-/**
- * A close parks a pool thread until its console's output is read. Many at once would leave no
- * thread for the completion port that does the reading, so they take turns.
- */
-let lastClose: Promise<void> = Promise.resolve();
-
-/** The console host process and our ends of its two pipes. */
-class ConsoleHost {
-  readonly input: Pipe;
-  readonly output: Pipe;
-  readonly handle: bigint;
-  #closed: Promise<void> | undefined;
-
-  constructor({ size, inheritCursor }: Launch) {
-    using rollback = new DisposableStack();
-    // The host has its own copies. While ours stayed open, its output would never end.
-    using hostEnds = new DisposableStack();
-    const createPair = (): [Pipe, Handle] => {
-      const name = randomPipeName("dure-conpty");
-      const ours = Pipe.create(name, { first: true, single: true });
-      rollback.defer(() => void ours.close());
-      // Synchronous, since hosts before 1.22 cannot use an overlapped handle.
-      return [ours, hostEnds.use(openHandle(name, { access: GENERIC_READ_WRITE, share: 0 }))];
-    };
-    const [input, hostInput] = createPair();
-    const [output, hostOutput] = createPair();
-    const flags = inheritCursor ? PSEUDOCONSOLE_INHERIT_CURSOR : 0;
-    const created = new Struct(8);
-    checkHresult(
-      "CreatePseudoConsole",
-      kernel32().CreatePseudoConsole!(
-        coord(size),
-        hostInput.value,
-        hostOutput.value,
-        flags,
-        created.bytes,
-      ),
-    );
-    rollback.move();
-    this.input = input;
-    this.output = output;
-    this.handle = created.u64();
-  }
-
-  resize(size: Size): void {
-    if (this.#closed) throw new DureError("The console has closed");
-    checkHresult("ResizePseudoConsole", kernel32().ResizePseudoConsole!(this.handle, coord(size)));
-  }
-
-  /** Before Windows 11 24H2 this waits for the host, which waits for its output to be read. */
-  close(): Promise<void> {
-    return this.#closed ??= lastClose = lastClose.then(() =>
-      kernel32().ClosePseudoConsole!(this.handle)
-    );
-  }
-
-  /** With no reader, the pipes have to go first, or the host would wait for ever. */
-  async abandon(): Promise<void> {
-    await Promise.all([this.output.close(), this.input.close()]);
-    await this.close();
-  }
+interface Traits extends Pick<ConptyOptions, "inputProbe"> {
+  readonly isPlainShell: boolean;
+  readonly spareDetached: boolean;
 }
 
 class Conpty implements Pseudoconsole {
   readonly pid: number;
   readonly exited: Promise<ExitStatus>;
+  readonly consoleHost: ConsoleHostChoice;
   #job: Handle;
   #host: ConsoleHost;
-  #options: ConptyOptions & { isPlainShell: boolean };
+  #traits: Traits;
+  #hasExited = false;
+  #isReading = false;
+  #isHangingUp = false;
+  #silence: Disposable | undefined;
+  #fellSilent = Promise.withResolvers<void>();
 
-  constructor(
-    job: Handle,
-    host: ConsoleHost,
-    { pid, process }: Child,
-    options: ConptyOptions & { isPlainShell: boolean },
-  ) {
-    this.#options = options;
+  constructor(job: Handle, host: ConsoleHost, { pid, process }: Child, traits: Traits) {
+    this.#traits = traits;
     this.#job = job;
     this.#host = host;
     this.pid = pid;
+    this.consoleHost = host.choice;
     this.exited = waitForExit(process)
-      .then(() => ({ code: exitCodeOf(process) }))
+      .then(() => {
+        this.#hasExited = true;
+        return { code: exitCodeOf(process) };
+      })
       .finally(() => process[Symbol.dispose]());
   }
 
-  read(): Promise<Uint8Array | null> {
-    return this.#host.output.read();
+  async read(): Promise<Uint8Array | null> {
+    this.#isReading = true;
+    this.#timeSilence();
+    try {
+      return await this.#host.output.read();
+    } finally {
+      this.#isReading = false;
+      this.#timeSilence();
+    }
   }
 
   write(bytes: Uint8Array): Promise<void> {
@@ -166,11 +140,11 @@ class Conpty implements Pseudoconsole {
   }
 
   readsPlainLines(): boolean {
-    return this.#options.isPlainShell && processCount(this.#job) === 1;
+    return this.#traits.isPlainShell && processCount(this.#job) === 1;
   }
 
   async inputState(): Promise<InputState | undefined> {
-    const command = this.#options.inputProbe?.();
+    const command = this.#traits.inputProbe?.();
     // Once the job has gone, the console's handle may be about to close.
     if (!command || this.#job.value === 0n) return undefined;
     return await probeInputState(command, { job: this.#job, pseudoconsole: this.#host.handle });
@@ -181,8 +155,12 @@ class Conpty implements Pseudoconsole {
   }
 
   async hangUp(): Promise<void> {
-    await this.#endTree();
-    await this.#host.close();
+    const isSpared = this.#traits.spareDetached && this.#hasExited && this.#job.value !== 0n;
+    if (isSpared) releaseJob(this.#job);
+    else await this.#endTree();
+    this.#isHangingUp = true;
+    this.#timeSilence();
+    await Promise.race([this.#host.close(), this.#fellSilent.promise]);
   }
 
   async close(): Promise<void> {
@@ -192,7 +170,19 @@ class Conpty implements Pseudoconsole {
     void this.#host.output.close();
     this.write(new TextEncoder().encode(PRIMARY_ATTRIBUTES)).catch(() => {});
     await ended;
-    await this.#host.abandon();
+    const gone = Promise.race([this.#host.abandon(), this.#fellSilent.promise]);
+    await within(systemClock, CLOSING_SILENCE_MS, gone);
+  }
+
+  /** Only time spent waiting for output counts, so a slow reader loses nothing. */
+  #timeSilence(): void {
+    if (!this.#isHangingUp) return;
+    this.#silence?.[Symbol.dispose]();
+    if (!this.#isReading) return;
+    this.#silence = systemClock.after(CLOSING_SILENCE_MS, () => {
+      void this.#host.output.close();
+      this.#fellSilent.resolve();
+    });
   }
 
   /** The app goes before its console: the other way round, its status would be that of a hang-up. */

@@ -7,7 +7,10 @@ import { Struct, wide, wideAt } from "./memory.ts";
 
 const TOKEN_QUERY = 8;
 const TOKEN_USER = 1;
-const TOKEN_ELEVATION = 20;
+const TOKEN_INTEGRITY_LEVEL = 25;
+/** A TOKEN_MANDATORY_LABEL, and behind it the SID that it points to: S-1-16-level. */
+const MANDATORY_LABEL = { size: 28, level: 24 };
+const SECURITY_MANDATORY_HIGH_RID = 0x3000;
 /** A TOKEN_USER followed by the longest SID. */
 const TOKEN_INFORMATION_BYTES = 16 + 68;
 const SDDL_REVISION_1 = 1;
@@ -26,9 +29,13 @@ function tokenInformation(kind: number, size: number): Struct {
   return information;
 }
 
-/** Asks the token itself: over SSH, an administrator's elevation *type* reads as the default. */
+/**
+ * Whether this process runs at high integrity or above. TokenElevation would not do: it is also set
+ * for Power Users, who may not give an object a high label.
+ */
 export function isElevated(): boolean {
-  return tokenInformation(TOKEN_ELEVATION, 4).u32() !== 0;
+  const { size, level } = MANDATORY_LABEL;
+  return tokenInformation(TOKEN_INTEGRITY_LEVEL, size).u32(level) >= SECURITY_MANDATORY_HIGH_RID;
 }
 
 export function userSid(): string {
@@ -87,4 +94,15 @@ export function privatePipeAttributes(): Uint8Array<ArrayBuffer> {
 /** For the store: the user and the system, passed down to every file in it. */
 export function privateDirectoryAttributes(): Uint8Array<ArrayBuffer> {
   return attributesFor(`D:P(A;OICI;FA;;;${userSid()})(A;OICI;FA;;;SY)`);
+}
+
+/**
+ * For programs that an elevated dure runs: everyone reads, and only elevated administrators write.
+ * The label also stops a file's owner, who could otherwise change the list while unelevated.
+ */
+export const ADMINISTRATORS_SDDL =
+  "O:BAD:P(A;OICI;FA;;;BA)(A;OICI;FA;;;SY)(A;OICI;0x1200a9;;;BU)S:(ML;OICI;NW;;;HI)";
+
+export function administratorsDirectoryAttributes(): Uint8Array<ArrayBuffer> {
+  return attributesFor(ADMINISTRATORS_SDDL);
 }

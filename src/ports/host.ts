@@ -1,12 +1,15 @@
 import type { Clock } from "./clock.ts";
 import type { Folder, Log } from "./folder.ts";
 import type { Processes } from "./processes.ts";
-import type { Environment, PseudoconsoleBinding } from "./pseudoconsole.ts";
+import type { CodePages, Environment, PseudoconsoleBinding } from "./pseudoconsole.ts";
 import type { Transport } from "./transport.ts";
 
 /** Where this process finds itself. */
 export interface Surroundings {
+  /** The variables that this process was started with, less any that its runtime added. */
   environment(): Environment;
+  /** Those of this process's console. Undefined if it has none. */
+  codePages(): CodePages | undefined;
   /** One variable, with its name compared as the platform compares names. */
   variable(name: string): string | undefined;
   /** Resolves `path` against the current directory. It need not exist. */

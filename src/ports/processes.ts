@@ -34,8 +34,11 @@ export interface Processes {
   stateOf(owner: Owner): Liveness;
   /** Ends the process and waits for that. False if it was gone already. */
   terminate(owner: Owner, timeoutMs: number): Promise<boolean>;
-  /** Starts `command` with no console, outside this process's job, and away from its directory. */
-  startDetached(command: readonly string[]): DetachedProcess;
+  /**
+   * Starts `command` with no console, away from this process's directory, and outside its job if
+   * that lets it leave. A job that does not, and that kills its members, is refused unless `tied`.
+   */
+  startDetached(command: readonly string[], options?: { readonly tied?: boolean }): DetachedProcess;
   /** Finds a program as a pseudoconsole's launch would. */
   locate(name: string, directory: string, environment: Environment): Program;
   ownTie(): Tie;

@@ -3,6 +3,25 @@ import type { ByteStream } from "./stream.ts";
 
 export type Environment = Readonly<Record<string, string>>;
 
+/** Whose console host runs an app on Windows: the one that dure carries, or Windows' own. */
+export const CONSOLE_HOSTS = ["bundled", "system"] as const;
+export type ConsoleHostKind = (typeof CONSOLE_HOSTS)[number];
+
+/** The console host that an app runs on. */
+export interface ConsoleHostChoice {
+  readonly kind: ConsoleHostKind;
+  /** Which file it is, or why it is not the bundled one. */
+  readonly reason: string;
+  /** Whether the bundled host was wanted and could not run. */
+  readonly isFallback: boolean;
+}
+
+/** How a Windows console reads the bytes of programs that do not use UTF-16. */
+export interface CodePages {
+  readonly input: number;
+  readonly output: number;
+}
+
 /** What to start, and where. */
 export interface Launch {
   /** The program and its arguments. A bare name is looked up on the app's `PATH`. No shell. */
@@ -16,6 +35,15 @@ export interface Launch {
   readonly size: Size;
   /** Whether a descendant that asks may leave the tree and outlive it. The default is no. */
   readonly allowBreakaway?: boolean;
+  /**
+   * Whether windows and daemons live on when the app exits by itself, as on a bare console. The
+   * default is no: {@link Pseudoconsole.hangUp} ends the whole tree. Windows only.
+   */
+  readonly spareDetached?: boolean;
+  /** The default is `DURE_CONSOLE_HOST`, or else "bundled", which falls back to "system". */
+  readonly consoleHost?: ConsoleHostKind;
+  /** The default is the system's OEM code page. Any other costs a process start. */
+  readonly codePages?: CodePages;
   /** Makes the console ask where the cursor is and start there. The caller must answer. */
   readonly inheritCursor?: boolean;
 }
@@ -44,6 +72,8 @@ export const MAX_UNREAD_COUNT = 1000;
 /** An app on a terminal of its own. The stream is that terminal's: VT out, keys in. */
 export interface Pseudoconsole extends ByteStream {
   readonly pid: number;
+  /** Windows only. */
+  readonly consoleHost?: ConsoleHostChoice;
   /** Settles when the app itself has ended. Its output may still be on the way. */
   readonly exited: Promise<ExitStatus>;
   /** True only if input is known to go to the terminal's own line editor, and to no program's. */
@@ -57,6 +87,9 @@ export interface Pseudoconsole extends ByteStream {
   /**
    * Ends what is left of the process tree, then the terminal. The caller must go on reading: the
    * last output and then the end of the stream follow, and this may not resolve until they are read.
+   *
+   * With {@link Launch.spareDetached}, once the app has exited, only what is still attached to the
+   * terminal is ended. The rest outlives {@link close}, and this process too.
    */
   hangUp(): Promise<void>;
   /**

@@ -5,11 +5,19 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, fromFileUrl, join } from "@std/path";
 import { open, windowsContext } from "../../cli/api/sessions.ts";
 import { RUNTIME_FLAGS } from "../../cli/roles/own_command.ts";
+import { LATE, systemClock, within } from "../../src/ports/clock.ts";
 import { killSession } from "../../src/session/client/kill.ts";
 import { quoteCommand } from "../../src/support/quote.ts";
 import { TestTerminal } from "./terminal.ts";
 
 export const DEADLINE_MS = 60_000;
+
+/** Awaits `work`, and fails if it takes too long. */
+export async function inTime(what, work) {
+  const result = await within(systemClock, DEADLINE_MS, work);
+  if (result === LATE) throw new Error(`Timed out waiting for ${what}`);
+  return result;
+}
 
 export function projectPath(path) {
   return fromFileUrl(new URL(`../../${path}`, import.meta.url));
@@ -135,9 +143,9 @@ export class Sandbox {
   }
 
   /** Runs any command on a terminal that the test owns. */
-  terminal(command, { env, cwd = this.folder, ...options } = {}) {
+  terminal(command, { env, cwd = this.folder, launch, ...options } = {}) {
     const variables = { DURE_HOME: this.home, ...env };
-    const terminal = new TestTerminal({ command, directory: cwd, variables }, options);
+    const terminal = new TestTerminal({ command, directory: cwd, variables, ...launch }, options);
     this.#terminals.push(terminal);
     return terminal;
   }

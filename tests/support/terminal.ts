@@ -9,7 +9,7 @@ import { createWatcher } from "../../src/terminal/wait/watcher.ts";
 
 const DEADLINE_MS = 60_000;
 
-/** The user's terminal, played by a test: a real pseudoconsole, read into a screen. */
+/** The user's terminal, played by a test: the system's pseudoconsole, read into a screen. */
 export class TestTerminal {
   /** Everything that it has been sent. */
   output = "";
@@ -23,11 +23,15 @@ export class TestTerminal {
   #reading;
   #watchers = new DisposableStack();
 
-  constructor(launch, { size = { columns: 80, rows: 24 }, scrollback = 20_000 } = {}) {
+  constructor(launch, options = {}) {
+    const { size = { columns: 80, rows: 24 }, scrollback = 20_000 } = options;
+    const { binding = new ConptyBinding() } = options;
     this.screen = new Screen({ size, scrollback, onQuery: (query) => this.onQuery(query) });
     // As sshd's job does, this one dies with the terminal but lets a process break away.
-    this.#console = new ConptyBinding().spawn({ allowBreakaway: true, ...launch, size });
+    const defaults = { allowBreakaway: true, consoleHost: "system" };
+    this.#console = binding.spawn({ ...defaults, ...launch, size });
     this.pid = this.#console.pid;
+    this.consoleHost = this.#console.consoleHost;
     this.#reading = this.#read();
   }
 

@@ -1,7 +1,7 @@
 // What a session outlives, and what it takes along.
 
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { dirname, join } from "@std/path";
+import { basename, dirname, join } from "@std/path";
 import { kernel32 } from "../../ffi/win32/api.ts";
 import { createProcess, exitCodeOf } from "../../ffi/win32/create_process.ts";
 import { waitForExit } from "../../ffi/win32/exit_watch.ts";
@@ -64,6 +64,23 @@ windowsTest("a session outlives a job with only silent breakaway, as Scoop's is"
 
   await assertAnswers(await sandbox.open(1));
 });
+
+windowsTest(
+  "a job that forbids breakaway but does not kill, as a CI step's, is no obstacle",
+  async () => {
+    await using sandbox = new Sandbox();
+    const shell = await sandbox.shell();
+    using step = new Job(0).add(shell.pid);
+
+    shell.dure("run", ...SHELL);
+    await shell.waitFor(({ output }) => output.includes("session 1"));
+
+    const [{ owner, warnings }] = await sandbox.records();
+    assertEquals([step.processes().some(({ pid }) => pid === owner.pid), warnings], [true, []]);
+    step[Symbol.dispose]();
+    await assertAnswers(await sandbox.open(1));
+  },
+);
 
 windowsTest("a launcher's job that forbids breakaway is named as the obstacle", async () => {
   await using sandbox = new Sandbox();
@@ -142,19 +159,41 @@ windowsTest("kill takes an id, --id or a name, and ends that session alone", asy
   assertEquals([apps.some(isRunning), await sandbox.records()], [false, []]);
 });
 
+/** A copy of the exe, or else of the bundle and its chunks, in a folder of its own. */
+function installation(sandbox) {
+  const [folder, original] = [join(sandbox.folder, "program"), DURE.at(-1)];
+  const names = original.endsWith(".js")
+    ? [...Deno.readDirSync(dirname(original))].map(({ name }) => name).filter((name) =>
+      name.endsWith(".js")
+    )
+    : [basename(original)];
+  Deno.mkdirSync(folder);
+  return {
+    folder,
+    dure: [...DURE.slice(0, -1), join(folder, basename(original))],
+    install() {
+      for (const name of names) {
+        Deno.copyFileSync(join(dirname(original), name), join(folder, name));
+      }
+    },
+  };
+}
+
 windowsTest("a lone copy of dure runs, and can be replaced while its sessions do", async () => {
   await using sandbox = new Sandbox();
-  const original = DURE.at(-1);
-  const installed = sandbox.write(`program/dure.${original.split(".").at(-1)}`, "");
-  const dure = [...DURE.slice(0, -1), installed];
-  Deno.copyFileSync(original, installed);
-  const cwd = dirname(installed);
-  assertEquals((await sandbox.run([...dure, "run", "--detach", ...SHELL], { cwd })).stdout, "1\n");
+  const { folder, dure, install } = installation(sandbox);
+  install();
+  assertEquals(
+    (await sandbox.run([...dure, "run", "--detach", ...SHELL], { cwd: folder })).stdout,
+    "1\n",
+  );
 
-  Deno.renameSync(installed, join(cwd, "dure.old"));
+  for (const { name } of [...Deno.readDirSync(folder)]) {
+    Deno.renameSync(join(folder, name), join(folder, `${name}.old`));
+  }
   // Nothing is in its place yet, and the supervisor has still to load its regex engine.
   await (await sandbox.open(1)).wait({ regex: "^>" });
-  Deno.copyFileSync(original, installed);
+  install();
 
   const terminal = sandbox.terminal([...dure, "resume", "1"]);
   await terminal.waitFor(">");

@@ -69,8 +69,10 @@ async function readKeys({ app, terminal }, keys, fullStop) {
 
 async function assertSameKeys(keys, fullStop) {
   await using stage = new Stage();
+  // Hosts differ in the records that they make of a key, so the bare app runs on the session's.
+  const onSameHost = stage.bare({ launch: { consoleHost: undefined } });
   const [bare, relayed] = await Promise.all(
-    [stage.bare(), stage.attached()].map((pair) => readKeys(pair, keys, fullStop)),
+    [onSameHost, stage.attached()].map((pair) => readKeys(pair, keys, fullStop)),
   );
   assertEquals(relayed, bare);
   for (const name of ["text", "mouse", "kitty Shift+Enter", "paste"]) {

@@ -1,5 +1,11 @@
 import { assertEquals, assertThrows } from "@std/assert";
-import { environmentBlock, overlay, variable } from "../../../ffi/win32/environment.ts";
+import {
+  environmentBlock,
+  helperEnvironment,
+  overlay,
+  variable,
+  withoutNodeShim,
+} from "../../../ffi/win32/environment.ts";
 import { fromUnits } from "../../../ffi/win32/memory.ts";
 import { UsageError } from "../../../src/support/errors.ts";
 
@@ -45,4 +51,23 @@ Deno.test("names that only full Unicode casing would merge stay apart, as on Win
 
   assertEquals(blockOf(environment), "MASS=2\0maß=1\0\0");
   assertEquals(variable(environment, "MAß"), "1");
+});
+
+Deno.test("Deno's stand-in for node is taken off PATH, and nothing else is", () => {
+  const users = { Path: 'C:\\bin;;"C:\\a;b"', OTHER: "C:\\node_compat_bin" };
+  for (const shim of ["C:\\Users\\A B\\deno\\node_compat_bin", '"C:\\x;y\\node_compat_bin"']) {
+    const seen = { ...users, Path: `${shim};${users.Path}`, DENO_NODE_SHIM_ACTIVE: "1" };
+    assertEquals(withoutNodeShim(seen), users);
+  }
+  assertEquals(withoutNodeShim({ PATH: users.OTHER }), { PATH: users.OTHER });
+});
+
+Deno.test("a helper process gets no variable that Deno would act on, but finds its cache", () => {
+  const acted = ["node_options", "NODE_CHANNEL_FD", "DENO_COVERAGE_DIR", "OTEL_DENO", "DENO_DIRT"];
+  const kept = { DENO_DIR: "D:\\deno", Path: "C:\\bin" };
+
+  assertEquals(
+    helperEnvironment({ ...kept, ...Object.fromEntries(acted.map((name) => [name, "1"])) }),
+    { ...kept, DENO_DISABLE_NODE_SHIM: "1", DENO_NO_UPDATE_CHECK: "1" },
+  );
 });

@@ -69,3 +69,18 @@ Deno.test("findProgram() says what to do about each kind of miss", () => {
   assertThrows(() => find("dir", []), DureError, "not on PATH\nGive its full path");
   assertThrows(() => find(raw`D:\x`, []), DureError, raw`there is no file D:\x`);
 });
+
+Deno.test("a program behind a link that the logon refuses is not reported as missing", () => {
+  const search = {
+    directory: "C:\\work",
+    path: "C:\\bin;C:\\scoop\\node\\current",
+    isFile: () => false,
+    isUntrusted: (path) => path.includes("current"),
+  };
+
+  assertThrows(
+    () => findProgram("node", search),
+    Error,
+    "current\\node: this logon may not follow",
+  );
+});
