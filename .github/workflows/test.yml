@@ -10,36 +10,79 @@ permissions:
   contents: read
 
 jobs:
-  windows:
+  # Each exe is compiled once. The jobs below test that file, and a release ships it.
+  compile:
     strategy:
-      fail-fast: false
       matrix:
-        os: [windows-2022, windows-2025]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+        include:
+          - { processor: x64, flags: "" }
+          - { processor: arm64, flags: --arm64 }
+    runs-on: windows-2025
+    timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: denoland/setup-deno@v2
         with:
           deno-version: 2.9.6
-      - name: Check and test from source
-        run: deno task test
-      - name: Compile dure.exe
-        run: deno task compile
-      - name: Run the end-to-end tests against dure.exe
-        run: deno test -P --no-check tests/windows
-        env:
-          DURE_EXE: ${{ github.workspace }}\dist\dure.exe
-      - uses: actions/upload-artifact@v4
+      - run: deno task compile ${{ matrix.flags }}
+      - run: Move-Item dist/dure.exe dure-${{ matrix.processor }}.exe
+      - uses: actions/upload-artifact@v7
         with:
-          name: dure-${{ matrix.os }}
-          path: dist/dure.exe
+          name: exe-${{ matrix.processor }}
+          path: dure-${{ matrix.processor }}.exe
           if-no-files-found: error
+
+  source:
+    runs-on: windows-2025
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - run: deno task test
+
+  exe:
+    needs: compile
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-2022, processor: x64, host: bundled }
+          - { os: windows-2022, processor: x64, host: system }
+          - { os: windows-2025, processor: x64, host: bundled }
+          - { os: windows-2025, processor: x64, host: system }
+          - { os: windows-11-arm, processor: arm64, host: bundled }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    env:
+      DURE_EXE: ${{ github.workspace }}\dist\dure-${{ matrix.processor }}.exe
+      DURE_CONSOLE_HOST: ${{ matrix.host }}
+    steps:
+      - uses: actions/checkout@v7
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - uses: actions/download-artifact@v8
+        with:
+          name: exe-${{ matrix.processor }}
+          path: dist
+      # First, so that the exe has to unpack its own host. And with no Deno in between, whose job
+      # would hide the runner's, which forbids breakaway.
+      - name: Start a session straight from a step
+        shell: pwsh
+        run: |
+          $report = & $env:DURE_EXE doctor
+          $report
+          if ($LASTEXITCODE -ne 0) { exit 1 }
+          if (-not ($report -match "^ok +host +$env:DURE_CONSOLE_HOST")) { exit 1 }
+      - run: deno task bundle
+      - run: deno test -P --no-check tests/windows
 
   linux:
     runs-on: ubuntu-24.04
     container: node:22-bookworm
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: bash .ci/run

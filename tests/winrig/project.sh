@@ -21,12 +21,17 @@ bundle_is_stale() {
     -n $(find "$root"/{cli,ffi,src,deno.json} "$winrig/import_map.json" -newer "$bundle" -print -quit) ]]
 }
 
+fetch_conpty() {
+  local last=$root/dist/conpty/arm64/OpenConsole.exe
+  [[ $root/ffi/win32/bundled_host_files.ts -nt $last ]] || return 0
+  linux_deno run --quiet --no-config -RW "$root/.ci/fetch_conpty.ts" >&2 </dev/null && touch "$last"
+}
+
 build_bundle() {
+  fetch_conpty || return
   bundle_is_stale || return 0
-  mkdir -p "$root/dist"
-  # Built aside and renamed, so that a session starting meanwhile never reads half a file.
-  (cd "$root" && mapped_deno bundle --quiet --minify --output "$bundle.$$.js" cli/main.ts) >&2 </dev/null
-  mv "$bundle.$$.js" "$bundle"
+  (cd "$root" && linux_deno run --quiet --no-config -A .ci/bundle.ts --import-map "$winrig/import_map.json") \
+    >&2 </dev/null
 }
 
 # Puts a dure.exe on the Windows PATH, so that "dure" also works at a prompt inside a session.
