@@ -12,18 +12,15 @@ export { DureError, NoSuchSessionError, TimeoutError, UsageError } from "./src/s
 export type { Size } from "./src/support/size.ts";
 export type { Cell, Color, Cursor, Frame, Modes, Style } from "./src/screen/frame.ts";
 export type { Screen } from "./src/screen/screen.ts";
-export type { Until } from "./src/terminal/wait/until.ts";
+export type { Until } from "./src/terminal/condition.ts";
 
 // Sessions
 export { kill, list, open, start } from "./cli/api/sessions.ts";
 export type { StartOptions, StoreOptions } from "./cli/api/sessions.ts";
-export type {
-  PeekOptions,
-  SendOptions,
-  Session,
-  WaitOptions,
-  WaitResult,
-} from "./src/session/client/session.ts";
+export type { PeekOptions, Session, WaitResult } from "./src/session/client/session.ts";
+export { waitAny } from "./src/session/client/session.ts";
+export type { Conditions, SendOptions, WaitOptions } from "./src/session/client/wait_options.ts";
+export type { KeyboardInput } from "./src/terminal/input.ts";
 export type { PeekFormat } from "./src/session/protocol/messages.ts";
 export type { SessionInfo } from "./src/session/client/session_info.ts";
 
@@ -36,7 +33,7 @@ export { type CooperationOptions, cooperationPorts } from "./src/termverify/adap
 export { describeSubject, runConfig } from "./src/termverify/adapter/defaults.ts";
 export type { Outcome } from "./src/termverify/adapter/run_recorder.ts";
 export type { GeometryProbe } from "./src/ports/geometry.ts";
-export type { Condition } from "./src/termverify/adapter/goal.ts";
+export type { Condition } from "./src/terminal/wait/monitors.ts";
 export type { Input } from "./src/termverify/adapter/input.ts";
 export type { AdapterOptions, RunOptions } from "./src/termverify/adapter/options.ts";
 export { replay, type ReplayOptions, type ReplayResult } from "./src/termverify/adapter/replay.ts";

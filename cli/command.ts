@@ -7,6 +7,8 @@ export interface Flag {
   readonly value?: string;
   /** The only values that it takes. */
   readonly choices?: readonly string[];
+  /** A single letter that stands for it. */
+  readonly short?: string;
   readonly repeats?: boolean;
   readonly help: string;
 }
@@ -16,15 +18,19 @@ export type Flags = Readonly<Record<string, Flag>>;
 /** Carries a command out, and gives its exit status. */
 export type Action = (invocation: Invocation) => number | Promise<number>;
 
+const SESSION_OPERANDS = { required: "SESSION", optional: "[SESSION]", several: "SESSION…" };
+
 export interface Command {
   readonly name: string;
   readonly group: "Keep" | "Script" | "Verify" | "Set up";
   readonly summary: string;
   /** More for the command's own help page, already wrapped. */
   readonly details?: string;
-  /** Whether its first operand is a session's id or name, which `--id` can also give. */
-  readonly session?: "required" | "optional";
-  /** The other operands: `NAME`, `[NAME]` if optional, `NAME…` for one or more. */
+  /** Other names for it, as users of tmux type them. */
+  readonly aliases?: readonly string[];
+  /** Whether its first operand, or every one, is a session's id or name, which `--id` can also give. */
+  readonly session?: keyof typeof SESSION_OPERANDS;
+  /** The other operands: `NAME`, `[NAME]` if optional, `NAME…` for one or more, `[NAME]…` for any. */
   readonly operands?: readonly string[];
   /** The words that the shell offers for its operand. */
   readonly choices?: readonly string[];
@@ -40,21 +46,22 @@ export interface Command {
 
 export const GLOBAL_FLAGS: Flags = {
   verbose: { help: "Explain each decision on stderr" },
-  help: { help: "Show this help" },
+  help: { short: "h", help: "Show this help" },
 };
 
 const ID_FLAG: Flag = { value: "SESSION", help: "Another way to give SESSION" };
 
 /** Every flag that `command` takes. */
 export function flagsOf(command: Command): Flags {
-  return { ...command.flags, ...(command.session && { id: ID_FLAG }), ...GLOBAL_FLAGS };
+  const id = { ...ID_FLAG, repeats: command.session === "several" };
+  return { ...command.flags, ...(command.session && { id }), ...GLOBAL_FLAGS };
 }
 
 /** Such as `dure kill SESSION [OPTION…]`. */
 export function usageOf(command: Command): string {
   return [
     `dure ${command.name}`,
-    ...command.session ? [command.session === "required" ? "SESSION" : "[SESSION]"] : [],
+    ...command.session ? [SESSION_OPERANDS[command.session]] : [],
     ...command.operands ?? [],
     ...command.flags ? ["[OPTION…]"] : [],
     ...command.takesProgram ? ["[--] COMMAND [ARG…]"] : [],

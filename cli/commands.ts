@@ -32,6 +32,10 @@ the kind of terminal that you will use, such as over SSH. Exits with 1 if a chec
   },
 ];
 
+export function commandNamed(name: string): Command | undefined {
+  return COMMANDS.find((command) => command.name === name || command.aliases?.includes(name));
+}
+
 /** What may follow `dure`: an option, or else a command's name. */
 export function firstWords(isFlag: boolean): string[] {
   return isFlag ? ["--help", "--version", "--verbose"] : COMMANDS.map(({ name }) => name);

@@ -3,7 +3,7 @@
 
 import { windowsContext } from "./api/sessions.ts";
 import { flagsOf } from "./command.ts";
-import { COMMANDS, firstWords } from "./commands.ts";
+import { commandNamed, firstWords } from "./commands.ts";
 import { stdout } from "./output.ts";
 
 /** The words that may follow `before`. None leaves it to the shell, which offers file names. */
@@ -14,7 +14,7 @@ export async function completionsAfter(
 ): Promise<readonly string[]> {
   const [name, ...words] = before.filter((word) => word !== "--verbose");
   if (name === undefined || name === "help") return firstWords(wantsFlag);
-  const command = COMMANDS.find((command) => command.name === name);
+  const command = commandNamed(name);
   if (!command || words.includes("--")) return [];
 
   const flags = flagsOf(command);
@@ -26,6 +26,7 @@ export async function completionsAfter(
   const operands = words.filter((word, i) => !word.startsWith("--") && !takesValue(words[i - 1]));
   if (command.takesProgram && operands.length > (command.operands?.length ?? 0)) return [];
   if (wantsFlag) return Object.keys(flags).map((flag) => `--${flag}`);
+  if (command.session === "several") return await sessions();
   if (operands.length > 0 || words.includes("--id")) return [];
   return command.session ? await sessions() : command.choices ?? [];
 }

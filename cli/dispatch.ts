@@ -7,7 +7,7 @@ import {
 } from "../src/support/errors.ts";
 import { closest } from "../src/support/suggest.ts";
 import type { Command } from "./command.ts";
-import { COMMANDS, firstWords } from "./commands.ts";
+import { commandNamed, firstWords } from "./commands.ts";
 import { commandHelp, overview } from "./help.ts";
 import { Invocation } from "./invocation.ts";
 import { reportError, stderr, stdout } from "./output.ts";
@@ -17,8 +17,6 @@ import { VERSION } from "./version.ts";
 /** What people type who know tmux or screen. */
 const OTHER_NAMES: Readonly<Record<string, string>> = {
   attach: "resume",
-  ls: "list",
-  new: "run",
   start: "run",
   stop: "kill",
 };
@@ -63,7 +61,7 @@ async function run(args: readonly string[], main: string): Promise<number> {
 }
 
 function find(name: string): Command {
-  const command = COMMANDS.find((command) => command.name === name);
+  const command = commandNamed(name);
   if (command) return command;
   const isFlag = name.startsWith("-");
   const meant = Object.hasOwn(OTHER_NAMES, name)

@@ -54,8 +54,8 @@ function table(rows: Row[], width = Math.max(...rows.map(([term]) => term.length
 }
 
 function flagRows(flags: Flags): Row[] {
-  return Object.entries(flags).map(([name, { value, repeats, help }]) => [
-    value ? `--${name} ${value}` : `--${name}`,
+  return Object.entries(flags).map(([name, { value, short, repeats, help }]) => [
+    [short && `-${short},`, `--${name}`, value].filter(Boolean).join(" "),
     repeats ? `${help}. Repeatable` : help,
   ]);
 }

@@ -1,41 +1,53 @@
+import { parseArgs } from "@std/cli/parse-args";
+import { parseDuration } from "../src/support/duration.ts";
 import { UsageError } from "../src/support/errors.ts";
 import { closest } from "../src/support/suggest.ts";
-import { type Command, type Flag, flagsOf, usageOf } from "./command.ts";
+import { type Command, type Flags, flagsOf, usageOf } from "./command.ts";
 
-/**
- * A command line, read against its command's entry in the table.
- *
- * It is read here and not by `@std/cli`'s `parseArgs`, which reinterprets what users type: it takes
- * the value in `--until "-->"` for a flag, and the text in `--paste true` for that flag's value.
- */
+const YEAR_MS = 365 * 86_400_000;
+
+/** An operand, or a flag as `--name` or `--name=value`. */
+type Word = { readonly operand: string } | { readonly flag: string };
+
+/** A command line, read against its command's entry in the table. */
 export class Invocation {
-  /** The operands, less the session and the program. */
-  readonly operands: string[] = [];
+  /** The flags and operands in the order given, less the sessions and the program. */
+  #words: Word[] = [];
   /** Another program's command line, for a command that takes one. */
   readonly program: string[] = [];
-  readonly session: string | undefined;
-  #values = new Map<string, string[]>();
+  /** The ids and names of the sessions that it means. */
+  readonly sessions: readonly string[];
+  #flags: Flags;
+  #values: Record<string, boolean | string[]>;
 
   /**
    * @param main The URL of the entry module, from which dure starts more of itself.
    * @throws {UsageError}
    */
   constructor(readonly command: Command, args: readonly string[], readonly main?: string) {
+    this.#flags = flagsOf(command);
     const rest = [...args];
     let flagsEnded = false;
     for (let arg; (arg = rest.shift()) !== undefined;) {
       if (!flagsEnded && arg === "--") flagsEnded = true;
-      else if (!flagsEnded && /^-(-|[a-z])/i.test(arg)) this.#readFlag(arg, rest);
-      else if (command.takesProgram && (flagsEnded || this.#hasAllOperands)) {
+      else if (!flagsEnded && /^-(-|[a-z])/i.test(arg)) {
+        this.#words.push({ flag: this.#withValue(arg, rest) });
+      } else if (command.takesProgram && (flagsEnded || this.#hasAllOperands)) {
         this.program.push(arg, ...rest.splice(0));
-      } else this.operands.push(arg);
+      } else this.#words.push({ operand: arg });
     }
-    this.session = command.session && (this.text("id") ?? this.operands.shift());
+    this.#values = this.#parseFlags();
+    this.sessions = this.#takeSessions();
     if (!this.has("help")) this.#checkOperands();
   }
 
+  /** The operands, less the sessions and the program. */
+  get operands(): string[] {
+    return this.#words.flatMap((word) => "operand" in word ? [word.operand] : []);
+  }
+
   has(flag: string): boolean {
-    return this.#values.has(flag);
+    return this.#values[flag] === true || this.all(flag).length > 0;
   }
 
   text(flag: string): string | undefined {
@@ -43,7 +55,9 @@ export class Invocation {
   }
 
   all(flag: string): readonly string[] {
-    return this.#values.get(flag) ?? [];
+    const values = this.#values[flag];
+    if (!Array.isArray(values)) return [];
+    return this.#flags[flag].choices ? values.map((value) => value.toLowerCase()) : values;
   }
 
   /** A flag's value as a plain decimal number within a range. */
@@ -58,6 +72,29 @@ export class Invocation {
     );
   }
 
+  /** A flag's value as a time, in milliseconds. */
+  duration(flag: string, text: string | undefined = this.text(flag)): number | undefined {
+    if (text === undefined) return undefined;
+    const ms = parseDuration(text);
+    if (ms !== undefined && ms <= YEAR_MS) return ms;
+    throw this.fault(
+      `--${flag} takes a time of up to a year, not ${JSON.stringify(text)}`,
+      "Give seconds, as in 90 or 0.5, or add a unit: 500ms, 2s, 5m, 1h",
+    );
+  }
+
+  /** Each use of one of `flags`, and each operand if `undefined` is among them, in their order. */
+  inOrder<Name extends string | undefined>(
+    flags: readonly Name[],
+  ): { flag: Name; value: string }[] {
+    return this.#words.flatMap((word) => {
+      const [, name, value = ""] = "flag" in word
+        ? /^--?([^=]*)(?:=(.*))?$/s.exec(word.flag)!
+        : [, undefined, word.operand];
+      return flags.includes(name as Name) ? [{ flag: name as Name, value }] : [];
+    });
+  }
+
   /** An error about this command line, which by default points to the command's help. */
   fault(cause: string, next = `See: dure ${this.command.name} --help`): UsageError {
     return new UsageError(`${cause}\n${next}`);
@@ -67,58 +104,77 @@ export class Invocation {
     return this.operands.length >= (this.command.operands?.length ?? 0);
   }
 
-  get #takesText(): boolean {
-    return this.command.operands?.includes("[TEXT]") ?? false;
+  /** Joins a flag to its value. `parseArgs` would take the value in `--until "-->"` for a flag. */
+  #withValue(arg: string, rest: string[]): string {
+    const [, name, inline] = /^--([^=]*)(=.*)?$/s.exec(arg) ?? [];
+    if (!Object.hasOwn(this.#flags, name)) return arg;
+    const { value } = this.#flags[name];
+    if (!value && inline) throw this.fault(`--${name} takes no value`);
+    if (!value || inline) return arg;
+    if (rest.length === 0) throw this.fault(`--${name} needs a value: --${name} ${value}`);
+    return `${arg}=${rest.shift()}`;
   }
 
-  #readFlag(arg: string, rest: string[]): void {
-    const [, name, inline] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg === "-h" ? "--help" : arg)!;
-    const flags = flagsOf(this.command);
-    if (!Object.hasOwn(flags, name) || !(arg.startsWith("--") || arg === "-h")) {
-      throw this.fault(
-        `"dure ${this.command.name}" has no option ${arg.split("=")[0]}`,
-        this.#adviceOnFlag(name, Object.keys(flags)),
-      );
+  /** `parseArgs` sees no operand: it would take the text in `--paste true` for that flag's value. */
+  #parseFlags(): Record<string, boolean | string[]> {
+    const flags = Object.entries(this.#flags);
+    const valued = flags.flatMap(([name, { value }]) => value ? [name] : []);
+    const values = parseArgs(this.#words.flatMap((word) => "flag" in word ? [word.flag] : []), {
+      string: valued,
+      collect: valued,
+      boolean: flags.flatMap(([name, { value }]) => value ? [] : [name]),
+      alias: Object.fromEntries(flags.flatMap(([name, { short }]) => short ? [[name, short]] : [])),
+      unknown: (arg: string) => {
+        throw this.#unknownFlag(arg.split("=")[0]);
+      },
+    }) as Record<string, boolean | string[]>;
+
+    for (const name of valued) {
+      const { repeats, choices } = this.#flags[name];
+      const given = values[name] as string[];
+      if (given.length > 1 && !repeats) throw this.fault(`--${name} is given twice`);
+      const wrong = choices && given.find((value) => !choices.includes(value.toLowerCase()));
+      if (wrong === undefined) continue;
+      throw this.fault(`--${name} takes ${choices!.join(", ")}, not ${JSON.stringify(wrong)}`);
     }
-    const flag = flags[name];
-    if (this.has(name) && flag.value && !flag.repeats) throw this.fault(`--${name} is given twice`);
-    const value = this.#checkValue(name, flag, inline ?? (flag.value ? rest.shift() : undefined));
-    this.#values.set(name, [...this.all(name), value]);
+    return values;
   }
 
-  #adviceOnFlag(name: string, known: string[]): string | undefined {
-    const meant = closest(name, known);
-    if (meant) return `Did you mean --${meant}?`;
-    if (this.#takesText) return "If it is text and not an option, put -- before it";
-    const spelledOut = known.find((flag) => flag[0] === name);
-    return spelledOut && `Did you mean --${spelledOut}?`;
+  #unknownFlag(written: string): UsageError {
+    const name = written.replace(/^--?/, "");
+    const known = Object.keys(this.#flags);
+    const takesText = this.command.operands?.includes("[TEXT]…");
+    const meant = closest(name, known) ?? (takesText ? "" : known.find((flag) => flag[0] === name));
+    const advice = takesText ? "If it is text and not an option, put -- before it" : undefined;
+    return this.fault(
+      `"dure ${this.command.name}" has no option ${written}`,
+      meant ? `Did you mean --${meant}?` : advice,
+    );
   }
 
-  #checkValue(name: string, flag: Flag, value: string | undefined): string {
-    if (!flag.value) {
-      if (value !== undefined) throw this.fault(`--${name} takes no value`);
-      return "";
+  #takeSessions(): string[] {
+    const { session } = this.command;
+    const sessions = [...this.all("id")];
+    while (session === "several" || (session && sessions.length === 0)) {
+      const at = this.#words.findIndex((word) => "operand" in word);
+      if (at < 0) break;
+      sessions.push(this.operands[0]);
+      this.#words.splice(at, 1);
     }
-    if (value === undefined) throw this.fault(`--${name} needs a value: --${name} ${flag.value}`);
-    if (!flag.choices) return value;
-    if (flag.choices.includes(value.toLowerCase())) return value.toLowerCase();
-    throw this.fault(`--${name} takes ${flag.choices.join(", ")}, not ${JSON.stringify(value)}`);
+    return sessions;
   }
 
   #checkOperands(): void {
-    const { session, operands = [], takesProgram } = this.command;
+    const { session = "optional", operands = [], takesProgram } = this.command;
     const required = operands.filter((name) => !name.startsWith("["));
-    const missing = session === "required" && this.session === undefined
+    const missing = session !== "optional" && this.sessions.length === 0
       ? "SESSION"
       : required[this.operands.length] ?? (takesProgram && !this.program[0] ? "COMMAND" : "");
     const usage = `Usage: ${usageOf(this.command)}`;
     if (missing) throw this.fault(`${missing.replace("…", "")} is missing`, usage);
     const extra = operands.at(-1)?.endsWith("…") ? undefined : this.operands[operands.length];
     if (extra !== undefined) {
-      const next = this.#takesText
-        ? "Put all of the text in quotes, and each key after --key"
-        : usage;
-      throw this.fault(`Unexpected argument ${JSON.stringify(extra)}`, next);
+      throw this.fault(`Unexpected argument ${JSON.stringify(extra)}`, usage);
     }
   }
 }

@@ -1,5 +1,6 @@
 // The part of the command table that keeps and scripts sessions.
 
+import { CONDITIONS } from "../src/terminal/condition.ts";
 import type { Command, Flag, Flags } from "./command.ts";
 
 const DETACH_KEY: Flag = {
@@ -8,14 +9,24 @@ const DETACH_KEY: Flag = {
 };
 
 const UNTIL: Flags = {
-  "until": { value: "TEXT", help: "Wait until TEXT shows" },
-  "until-regex": { value: "RE", help: "Wait until a match shows (RE2 syntax)" },
-  "until-gone": { value: "TEXT", help: "Wait until TEXT is not on the screen" },
-  "until-idle": { value: "SECONDS", help: "Wait until the app has been silent that long" },
-  "until-exit": { help: "Wait until the app ends, and exit with its status" },
-  "timeout": { value: "SECONDS", help: "Give up and exit 4 (default 30; none for --until-exit)" },
-  "print": { help: "Print the screen as it then was; after an exit, the history too" },
+  ...Object.fromEntries(
+    Object.values(CONDITIONS).map(({ flag, value, help }) => [
+      flag,
+      { value, help: `Wait until ${help}`, repeats: value !== undefined },
+    ]),
+  ),
+  settle: {
+    value: "SECONDS",
+    help: "It must still hold after the screen has been still that long",
+  },
+  timeout: { value: "SECONDS", help: "Give up and exit 4 (default 30; none with --until-exit)" },
+  print: { help: "Print the screen as it then was; after an exit, the history too" },
+  json: { help: "Print how the wait ended, with the screen, as an object" },
 };
+
+const ABOUT_WAITS =
+  `Of several conditions, the first to hold ends the wait. If that is the exit, dure
+exits with the app's status. A time may have a unit: 500ms, 2s, 5m or 1h.`;
 
 const WHICH_SESSION =
   `Without SESSION, this means the one session that was started in this directory.
@@ -24,6 +35,7 @@ If there is not exactly one, dure lists them and asks.`;
 export const SESSION_COMMANDS: readonly Command[] = [
   {
     name: "run",
+    aliases: ["new"],
     group: "Keep",
     summary: "Start an app in a session that outlives this terminal",
     details: `No shell is involved: COMMAND is looked up on PATH, and gets its arguments as they
@@ -31,7 +43,7 @@ are. To leave, close the terminal. dure exits with the app's status.`,
     takesProgram: true,
     flags: {
       "name": { value: "NAME", help: "A name to use in place of the id" },
-      "detach": { help: "Do not attach: print the id and return" },
+      "detach": { short: "d", help: "Do not attach: print the id and return" },
       "size": { value: "COLSxROWS", help: "Its size until a terminal attaches (default 120x30)" },
       "log": { value: "FILE", help: "Append all of its output to FILE" },
       "scrollback": { value: "N", help: "Lines of history to keep (default 10000)" },
@@ -66,6 +78,7 @@ is attached already is sent back to its shell.`,
   },
   {
     name: "list",
+    aliases: ["ls"],
     group: "Keep",
     summary: "List your sessions",
     flags: { json: { help: "Print an array of objects" } },
@@ -108,22 +121,25 @@ is attached already is sent back to its shell.`,
     name: "send",
     group: "Script",
     summary: "Type into a session, and wait for its answer",
-    details: `TEXT goes first, then each key. With - as TEXT, it is read from standard input.
-Neither what was on the screen before nor the echo of TEXT ends the wait.`,
+    details: `Texts and keys go in the order given. With - as TEXT, it is read from standard input.
+Only what the app shows after the last Enter ends the wait, and never the echo.
+${ABOUT_WAITS}`,
     session: "required",
-    operands: ["[TEXT]"],
+    operands: ["[TEXT]…"],
     flags: {
       key: { value: "KEY", repeats: true, help: "Press a key, such as Enter, ctrl+c or up" },
+      enter: { repeats: true, help: "Press Enter" },
       paste: { help: "Send TEXT as a paste" },
       ...UNTIL,
     },
     examples: [
       [
         "Run a command to its end",
-        'dure send 1 "make; echo DONE" --key Enter --until DONE --print',
+        'dure send 1 "make; echo DONE" --enter --until DONE --print',
       ],
       ["Interrupt it", "dure send 1 --key ctrl+c"],
-      ["Paste a file", "Get-Content task.md -Raw | dure send agent - --paste --key Enter"],
+      ["Paste a file", "Get-Content task.md -Raw | dure send agent - --paste --enter"],
+      ["Leave vim", "dure send editor --key esc :wq --enter --until-exit"],
     ],
     load: () => import("./commands/send.ts"),
   },
@@ -131,12 +147,16 @@ Neither what was on the screen before nor the echo of TEXT ends the wait.`,
     name: "wait",
     group: "Script",
     summary: "Wait for a session to show something, go quiet or end",
-    details: "What is on the screen already counts. A timeout shows the last screen on stderr.",
-    session: "required",
-    flags: UNTIL,
+    details: `What is on the screen already counts, except the echo of the last line that was sent.
+A timeout shows the last screen on stderr. With several sessions, dure waits for the
+first to get there, and prints which that was.
+${ABOUT_WAITS}`,
+    session: "several",
+    flags: { ...UNTIL, new: { help: "Ignore what is on the screen already" } },
     examples: [
       ["Wait for a server", 'dure wait web --until "Listening on" --timeout 120'],
       ["Collect a build", "dure wait build --until-exit --print"],
+      ["The first of two to fail or end", "dure wait api web --until ERROR --until-exit --json"],
     ],
     load: () => import("./commands/wait.ts"),
   },

@@ -1,5 +1,6 @@
 // What the session commands share: the store, and the choice of a session.
 
+import { SessionConnection } from "../src/session/client/connection.ts";
 import type { Context } from "../src/session/client/context.ts";
 import { chooseSession, findSession } from "../src/session/client/find.ts";
 import { Session } from "../src/session/client/session.ts";
@@ -18,7 +19,7 @@ export function contextOf(invocation: Invocation): Context {
 
 /** The session that the command line names or, if it names none, that the user means. */
 export function recordOf(context: Context, invocation: Invocation): Promise<SessionRecord> {
-  const { session, command } = invocation;
+  const { sessions: [session], command } = invocation;
   if (session !== undefined) return findSession(context, session);
   return chooseSession(context, (entries) => ask(entries, command.name));
 }
@@ -26,6 +27,17 @@ export function recordOf(context: Context, invocation: Invocation): Promise<Sess
 export async function sessionOf(invocation: Invocation): Promise<Session> {
   const context = contextOf(invocation);
   return new Session(context, await recordOf(context, invocation));
+}
+
+/** A connection to each session that the command line names, once for each. */
+export async function connectionsOf(invocation: Invocation): Promise<SessionConnection[]> {
+  const context = contextOf(invocation);
+  const records = new Map<number, SessionRecord>();
+  for (const selector of invocation.sessions) {
+    const record = await findSession(context, selector);
+    records.set(record.id, record);
+  }
+  return records.values().map((record) => new SessionConnection(context, record)).toArray();
 }
 
 async function ask(entries: StoredSession[], command: string): Promise<string> {

@@ -1,41 +1,61 @@
-// The flags that send and wait share.
+// What send and wait share: their flags, and how they report.
 
-import type { SendOptions, WaitResult } from "../src/session/client/session.ts";
-import type { Until } from "../src/terminal/wait/until.ts";
+import { firstToMeet, type SessionConnection } from "../src/session/client/connection.ts";
+import { errorOfReport, type ScriptRequest } from "../src/session/client/perform.ts";
+import type { SendOptions } from "../src/session/client/wait_options.ts";
+import { parseValue } from "../src/support/schema.ts";
+import { CONDITION_KINDS, CONDITIONS, type Until, untilSchema } from "../src/terminal/condition.ts";
 import type { Invocation } from "./invocation.ts";
-import { stdout } from "./output.ts";
+import { escapeControls, stderr, stdout } from "./output.ts";
 
-const YEAR_SECONDS = 365 * 86_400;
-
-export function waitOptionsOf(invocation: Invocation): SendOptions {
-  const milliseconds = (flag: string): number | undefined => {
-    const seconds = invocation.number(flag, { min: 0, max: YEAR_SECONDS });
-    return seconds === undefined ? undefined : seconds * 1000;
-  };
-  const conditions: Record<string, (value: string) => Until> = {
-    "until": (text) => ({ text }),
-    "until-regex": (regex) => ({ regex }),
-    "until-gone": (gone) => ({ gone }),
-    "until-idle": () => ({ idleMs: milliseconds("until-idle")! }),
-    "until-exit": () => ({ exit: true }),
-  };
-  const [flag, another] = Object.keys(conditions).filter((flag) => invocation.has(flag));
-  if (another) throw invocation.fault(`Give one of --${flag} and --${another}, not both`);
-  if (!flag && invocation.has("print")) {
+export function waitOptionsOf(invocation: Invocation): SendOptions & { until?: Until[] } {
+  const flags = CONDITION_KINDS.map((kind) => CONDITIONS[kind].flag);
+  const until = invocation.inOrder(flags).map(({ flag, value }) => {
+    const kind = CONDITION_KINDS[flags.indexOf(flag)];
+    const read = kind === "idleMs" ? invocation.duration(flag, value) : kind === "exit" || value;
+    const fault = (_: unknown, message: string) => invocation.fault(`--${flag} ${message}`);
+    return parseValue(untilSchema(), { [kind]: read }, fault);
+  });
+  const idle = ["print", "settle"].find((flag) => until.length === 0 && invocation.has(flag));
+  if (idle) {
     throw invocation.fault(
-      "--print needs something to wait for",
+      `--${idle} needs something to wait for`,
       'Add a condition such as --until-idle 0.5, or use "dure peek"',
     );
   }
   return {
-    until: flag ? conditions[flag](invocation.text(flag)!) : undefined,
-    timeoutMs: milliseconds("timeout"),
-    screen: invocation.has("print"),
+    until: until.length > 0 ? until : undefined,
+    settleMs: invocation.duration("settle"),
+    timeoutMs: invocation.duration("timeout"),
+    screen: invocation.has("print") || invocation.has("json"),
   };
 }
 
-/** Prints the screen, if it was asked for, and gives the exit status. */
-export function reportWait({ screen, exitCode = 0 }: WaitResult): number {
-  if (screen !== "") stdout.line(screen);
-  return exitCode;
+/** Puts the request to each session, prints what was asked for, and gives the exit status. */
+export async function performAndReport(
+  invocation: Invocation,
+  connections: readonly SessionConnection[],
+  request: ScriptRequest,
+): Promise<number> {
+  await using open = new AsyncDisposableStack();
+  for (const each of connections) open.use(each);
+  const { connection, report } = await firstToMeet(connections, request);
+  const { id, name } = connection.record;
+  const { outcome, condition = null, exitCode = null, screen } = report;
+  const error = errorOfReport(id, request, report);
+
+  let isWritten = true;
+  if (invocation.has("json")) {
+    const fields = { outcome: outcome.kind, session: id, condition, exitCode, screen };
+    isWritten = stdout.line(JSON.stringify(fields, null, 2));
+  } else if (!error) {
+    // Standard output is the screen's alone, if that was asked for.
+    const forName = invocation.has("print") ? stderr : stdout;
+    if (invocation.sessions.length > 1) forName.line(escapeControls(name ?? String(id)));
+    if (screen !== "") isWritten = stdout.line(screen);
+  }
+  if (error) throw error;
+  // Only now: until the output has been written, the session has the only copy of it.
+  if (isWritten) await connection.collect(report);
+  return condition && "exit" in condition ? exitCode! : 0;
 }

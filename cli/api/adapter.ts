@@ -55,9 +55,9 @@ export function platformBinding(origin: Origin = {}): PseudoconsoleBinding {
     : new PosixPtyBinding();
 }
 
-function platformProbe(
+export function platformProbe(
   binding: PseudoconsoleBinding,
-  { executable, main }: PlatformOptions,
+  { executable, main }: Origin,
 ): GeometryProbe {
   if (Deno.build.os !== "windows") return ptyProbe;
   const key = executable ?? main ?? "";

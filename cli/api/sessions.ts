@@ -1,11 +1,17 @@
 /** Sessions, wired to Windows. */
+import * as z from "zod/mini";
 import { windowsHost } from "../../ffi/win32/host.ts";
 import { type Context, createContext } from "../../src/session/client/context.ts";
 import { findSession } from "../../src/session/client/find.ts";
 import { Session } from "../../src/session/client/session.ts";
 import { infoOf, type SessionInfo } from "../../src/session/client/session_info.ts";
-import { type SessionOptions, startSession } from "../../src/session/client/start.ts";
+import { startSession } from "../../src/session/client/start.ts";
+import {
+  type SessionOptions,
+  sessionOptionsSchema,
+} from "../../src/session/protocol/start_options.ts";
 import { firstUnreadable, type Trace } from "../../src/session/store/store.ts";
+import { lazily, parseArgument } from "../../src/support/schema.ts";
 import { type Origin, roleCommand } from "../roles/own_command.ts";
 
 /** Which sessions are meant. */
@@ -18,6 +24,20 @@ export interface StoreOptions {
 export interface StartOptions extends SessionOptions, StoreOptions, Pick<Origin, "executable"> {
   /** Makes `await using` end the session. By default it runs on, as sessions are meant to. */
   readonly killOnDispose?: boolean;
+}
+
+const storeSchema = lazily(() => z.strictObject({ home: z.optional(z.string()) }));
+
+const startSchema = lazily(() =>
+  z.extend(sessionOptionsSchema(), {
+    ...storeSchema().shape,
+    executable: z.optional(z.string()),
+    killOnDispose: z.optional(z.boolean()),
+  })
+);
+
+function contextFor(options: StoreOptions): Context {
+  return windowsContext(parseArgument(storeSchema(), options, "The options"));
 }
 
 /** Throws anywhere but on Windows. */
@@ -52,10 +72,15 @@ export async function start(
   command: readonly string[],
   options: StartOptions = {},
 ): Promise<Session> {
-  const context = windowsContext(options);
-  const { record, channel } = await startSession(context, command, { ...options, attach: false });
+  const { home, executable, killOnDispose, ...given } = parseArgument(
+    startSchema(),
+    options,
+    "The options",
+  );
+  const context = windowsContext({ home, executable });
+  const { record, channel } = await startSession(context, command, { ...given, attach: false });
   await channel.close();
-  return new Session(context, record, options);
+  return new Session(context, record, { killOnDispose });
 }
 
 /**
@@ -76,7 +101,7 @@ export async function start(
  * @throws {NoSuchSessionError}
  */
 export async function open(session: number | string, options: StoreOptions = {}): Promise<Session> {
-  const context = windowsContext(options);
+  const context = contextFor(options);
   return new Session(context, await findSession(context, session));
 }
 
@@ -96,7 +121,7 @@ export async function open(session: number | string, options: StoreOptions = {})
  * @throws {DureError} If a record cannot be read, since that session would be missing.
  */
 export async function list(options: StoreOptions = {}): Promise<SessionInfo[]> {
-  const { entries, problems } = await windowsContext(options).store.list();
+  const { entries, problems } = await contextFor(options).store.list();
   const unreadable = firstUnreadable(problems);
   if (unreadable) throw unreadable;
   return entries.map(infoOf);

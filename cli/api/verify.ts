@@ -2,7 +2,12 @@
 import { systemClock } from "../../src/ports/clock.ts";
 import type { VerifyResult } from "../../src/verify/scenario/result.ts";
 import { type VerifyOptions, verifyWith } from "../../src/verify/verify.ts";
-import { createAdapter, type PlatformOptions } from "./adapter.ts";
+import {
+  platformBinding,
+  type PlatformOptions,
+  platformProbe,
+  resolveDirectory,
+} from "./adapter.ts";
 import { denoFiles } from "./files.ts";
 
 /**
@@ -21,11 +26,14 @@ export function verify(
   options: VerifyOptions & Pick<PlatformOptions, "executable" | "main"> = {},
 ): Promise<VerifyResult> {
   const { executable, main } = options;
+  const binding = platformBinding({ executable, main });
   return verifyWith(
     {
       files: denoFiles,
       clock: systemClock,
-      createAdapter: (app) => createAdapter({ ...app, executable, main }),
+      binding,
+      resolveDirectory,
+      geometry: () => platformProbe(binding, { executable, main }),
     },
     paths,
     options,

@@ -6,7 +6,7 @@ import { contextOf, recordOf } from "../sessions.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
   const context = contextOf(invocation);
-  const enclosing = invocation.session === undefined ? await enclosingSession(context) : undefined;
+  const enclosing = invocation.sessions.length === 0 ? await enclosingSession(context) : undefined;
   await using session = new Session(context, enclosing ?? await recordOf(context, invocation));
   if (!await session.detach()) stderr.line(`session ${session.id} was not attached`);
   return 0;

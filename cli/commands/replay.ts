@@ -10,7 +10,7 @@ import { interruptibly } from "../interruption.ts";
 import type { Invocation } from "../invocation.ts";
 import { escapeControls, reportWarning, stdout } from "../output.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 10;
+const DEFAULT_TIMEOUT_MS = 10_000;
 
 export default function (invocation: Invocation): Promise<number> {
   return interruptibly((signal) => run(invocation, signal));
@@ -18,13 +18,13 @@ export default function (invocation: Invocation): Promise<number> {
 
 async function run(invocation: Invocation, signal: AbortSignal): Promise<number> {
   const [path] = invocation.operands;
-  const seconds = invocation.number("timeout", { min: 0.001, max: 86_400 });
+  const timeoutMs = invocation.duration("timeout") ?? DEFAULT_TIMEOUT_MS;
   const source = await loadTranscript(denoFiles, path);
   const recorded = recordedRun(source);
   const { root, directory } = foldersFor(recorded, invocation);
   const adapter = createAdapter({
     command: invocation.program,
-    deadlineMs: Math.round((seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000),
+    deadlineMs: Math.ceil(timeoutMs),
     root: { [recorded.rootId]: root },
     directory,
     main: invocation.main,

@@ -1,12 +1,13 @@
 import { windowsConsole } from "../../ffi/win32/console.ts";
 import { attachOn } from "../../src/session/client/attach.ts";
 import { requireConsole, sizeOf } from "../../src/session/client/console_checks.ts";
-import { type SessionOptions, startSession } from "../../src/session/client/start.ts";
+import { startSession } from "../../src/session/client/start.ts";
 import {
-  loadSettings,
   MAX_LINGER_HOURS,
   MAX_SCROLLBACK,
-} from "../../src/session/store/settings.ts";
+  type SessionOptions,
+} from "../../src/session/protocol/start_options.ts";
+import { loadSettings } from "../../src/session/store/settings.ts";
 import { parseSize } from "../../src/support/size.ts";
 import { attachConsole, detachKeyFlag } from "../attachment.ts";
 import type { Invocation } from "../invocation.ts";

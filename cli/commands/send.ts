@@ -1,19 +1,45 @@
-import { MAX_INPUT_LENGTH, textTooLong } from "../../src/session/client/session.ts";
+import { parseKey } from "../../src/keys/chord.ts";
+import { sendRequest } from "../../src/session/client/wait_options.ts";
 import { UsageError } from "../../src/support/errors.ts";
+import { inputTooLong, type KeyboardInput, MAX_INPUT_LENGTH } from "../../src/terminal/input.ts";
 import type { Invocation } from "../invocation.ts";
-import { sessionOf } from "../sessions.ts";
-import { reportWait, waitOptionsOf } from "../until.ts";
+import { connectionsOf } from "../sessions.ts";
+import { performAndReport, waitOptionsOf } from "../until.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
-  const [operand] = invocation.operands;
-  const keys = invocation.all("key");
-  if (operand === undefined && keys.length === 0) {
-    throw invocation.fault("There is nothing to send", "Give TEXT, or --key KEY");
+  const options = { ...waitOptionsOf(invocation), paste: invocation.has("paste") };
+  const given = inputsOf(invocation);
+  // A mistake is reported before standard input is read, which may take for ever.
+  sendRequest(given, options);
+  const connections = await connectionsOf(invocation);
+  const inputs = given.map((each) =>
+    "text" in each && each.text === "-" ? { text: readStandardInput() } : each
+  );
+  return await performAndReport(invocation, connections, sendRequest(inputs, options));
+}
+
+/** The texts and keys, in the order given. */
+export function inputsOf(invocation: Invocation): KeyboardInput[] {
+  const inputs = invocation.inOrder([undefined, "key", "enter"]).map((
+    { flag, value },
+  ): KeyboardInput =>
+    flag === undefined ? { text: value } : { key: flag === "enter" ? "Enter" : parseKey(value) }
+  );
+  if (inputs.length === 0) {
+    throw invocation.fault("There is nothing to send", "Give TEXT, --key KEY or --enter");
   }
-  const options = { ...waitOptionsOf(invocation), keys, paste: invocation.has("paste") };
-  await using session = await sessionOf(invocation);
-  const text = operand === "-" ? readStandardInput() : operand ?? "";
-  return reportWait(await session.send(text, options));
+  // Typed one after the other, `ls Enter` or `echo hi` would run together.
+  const stray = inputs.find((each, at) => at > 0 && "text" in each && "text" in inputs[at - 1]);
+  if (stray && "text" in stray) {
+    throw invocation.fault(
+      `Unexpected argument ${JSON.stringify(stray.text)}`,
+      "Put all of the text in quotes, and each key after --key",
+    );
+  }
+  if (invocation.operands.filter((text) => text === "-").length > 1) {
+    throw invocation.fault("Standard input can be sent only once");
+  }
+  return inputs;
 }
 
 function readStandardInput(): string {
@@ -32,7 +58,7 @@ function readStandardInput(): string {
   let text = "";
   for (let count; (count = Deno.stdin.readSync(buffer)) !== null;) {
     text += decode(buffer.subarray(0, count));
-    if (text.length > MAX_INPUT_LENGTH) throw textTooLong();
+    if (text.length > MAX_INPUT_LENGTH) throw inputTooLong();
   }
   return text + decode();
 }

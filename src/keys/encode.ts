@@ -34,9 +34,18 @@ export function encodeText(text: string, modes: Modes): string {
 /** Pasted text: between markers if the app asked for them, and otherwise as if typed. */
 export function encodePaste(text: string, modes: Modes): string {
   if (!modes.bracketedPaste) return encodeText(text, modes);
-  // A marker has many spellings, key records among them, but each needs one of these two.
-  const inert = withReturns(text).replaceAll("\x1b", "␛").replaceAll("\x9b", "␛[");
-  return PASTE_START + inert + PASTE_END;
+  return PASTE_START + encodePasteContent(text) + PASTE_END;
+}
+
+/** Text as it goes between the markers of a paste, which nothing in it can then end. */
+export function encodePasteContent(text: string): string {
+  // A marker has many spellings, key records among them, but each needs ESC or the 8-bit CSI.
+  return withReturns(text).replaceAll("\x1b", "␛").replaceAll("\x9b", "␛[");
+}
+
+/** `modes` without the key protocols that an app asks for. Key records are the host's, and stay. */
+export function withoutKeyProtocols(modes: Modes): Modes {
+  return { ...modes, kittyFlags: 0, modifyOtherKeys: 0 };
 }
 
 /**

@@ -1,4 +1,4 @@
-/** Those who want to hear of one kind of event. */
+/** The listeners for one kind of event. */
 export class Listeners<Args extends unknown[] = []> {
   #entries = new Set<{ listener: (...args: Args) => void }>();
 
@@ -10,6 +10,15 @@ export class Listeners<Args extends unknown[] = []> {
     const entry = { listener };
     this.#entries.add(entry);
     return { [Symbol.dispose]: () => void this.#entries.delete(entry) };
+  }
+
+  /** Adds a listener for the next event only. */
+  once(listener: (...args: Args) => void): Disposable {
+    const subscription = this.add((...args) => {
+      subscription[Symbol.dispose]();
+      listener(...args);
+    });
+    return subscription;
   }
 
   notify(...args: Args): void {

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { UsageError } from "./errors.ts";
 
 /** A terminal's size in cells. */
@@ -8,6 +9,11 @@ export interface Size {
 
 /** The longest side that a session or scenario may have. An 8K display at 4 px a cell has 1,920. */
 export const MAX_SIDE = 2000;
+
+export function sizeSchema(): z.ZodMiniType<Size, Size> {
+  const side = z.int().check(z.gte(1), z.lte(MAX_SIDE));
+  return z.object({ columns: side, rows: side });
+}
 
 /** Reads `120x30`: columns, then rows. */
 export function parseSize(text: string): Size {

@@ -1,112 +1,182 @@
 import type { Chord } from "../keys/chord.ts";
-import { encodeKey, encodePaste, encodeText } from "../keys/encode.ts";
-import { type Clock, sleep } from "../ports/clock.ts";
-import type { AppInput } from "./app_input.ts";
-import type { ScreenModel } from "./screen_model.ts";
+import {
+  encodeKey,
+  encodePaste,
+  encodePasteContent,
+  encodeText,
+  PASTE_END,
+  PASTE_START,
+  withoutKeyProtocols,
+} from "../keys/encode.ts";
+import { sleep } from "../ports/clock.ts";
+import type { Modes } from "../screen/frame.ts";
+import { DureError } from "../support/errors.ts";
+import type { Size } from "../support/size.ts";
+import { EchoWait, type EchoWaitTarget } from "./echo_wait.ts";
+import { lengthOfInputs, type TerminalInput, textOfInput, type Typed } from "./input.ts";
+import { isEnter, isInterrupt, PIECE_LENGTH, piecesOf, splitFinalLineEnd } from "./strokes.ts";
+import type { SentText } from "./wait/new_text.ts";
+import type { TypedLine } from "./wait/typed_line.ts";
 
-/** Agents' TUIs take an Enter within about 120 ms of a burst of text for part of a paste. */
-export const QUIET_MS = 150;
-/** How long an app may take to show text at all, or go on drawing, before Enter follows anyway. */
-const PATIENCE_MS = 500;
-const PATIENCE_MS_PER_CHARACTER = 0.5;
-const LONGEST_PATIENCE_MS = 10_000;
 /** An app that reads Escape together with the next key takes the two for an Alt chord. */
-const AFTER_ESCAPE_MS = 50;
+export const AFTER_ESCAPE_MS = 50;
 
+/** The keys that a terminal in line mode acts on itself, and only in their plain form. */
+const LINE_MODE_KEYS = /^(Control,[cdz\\]|Enter)$/;
+
+export interface InputTarget extends EchoWaitTarget {
+  resize(size: Size): void;
+}
+
+/** The inputs of one request. */
 export interface Typing {
-  readonly text: string;
-  readonly paste: boolean;
-  readonly keys: readonly Chord[];
-}
-
-export interface TypingHooks {
-  /** Disposed when the request has run out of time or been withdrawn. Typing then stops. */
+  readonly inputs: readonly TerminalInput[];
+  /** Gives the bytes of each input, which are then written at once and with no pauses. */
+  readonly encode?: (input: Typed, modes: Modes) => string;
+  /** Disposed when the request is over. Typing then stops. */
   readonly scope: DisposableStack;
-  /** The text, if there is any, is stroke 0, and each key is another. */
-  beforeStroke(index: number, isLast: boolean): Promise<void>;
-}
-
-function isBurst(stroke: string | Chord | undefined): stroke is string {
-  return typeof stroke === "string" && stroke.length > 1;
+  /**
+   * Given if the app's answer is awaited. Called just before the input that it answers: the last
+   * Enter, once the echo before it has ended, or else the first input.
+   */
+  readonly beforeAnswer?: (sent: SentText) => void;
+  readonly beforeLast?: () => void;
+  /** How many characters of text have gone to the console. */
+  typed: number;
 }
 
 /** Types for scripts, one request at a time, in the encoding and at the pace that the app needs. */
 export class InputQueue {
-  #clock: Clock;
-  #mirror: ScreenModel;
-  #input: AppInput;
-  /** The requests that wait their turn. */
-  #jobs = new Set<() => Promise<void>>();
+  #target: InputTarget;
+  #echo: EchoWait;
+  #jobs: (() => Promise<void>)[] = [];
   #isTyping = false;
-  /** An app cannot tell where one request ends and the next begins, so these outlast them. */
+  /** An app cannot tell where one request ends and the next begins, so this outlasts them. */
   #escapeEndsAt = -Infinity;
-  #burstEndsAt = -Infinity;
 
-  constructor(clock: Clock, mirror: ScreenModel, input: AppInput) {
-    this.#clock = clock;
-    this.#mirror = mirror;
-    this.#input = input;
+  constructor(target: InputTarget) {
+    this.#target = target;
+    this.#echo = new EchoWait(target);
   }
 
-  type(typing: Typing, hooks: TypingHooks): Promise<void> {
+  /** The last line that was typed and entered. */
+  get lastLine(): TypedLine | undefined {
+    return this.#echo.lastLine;
+  }
+
+  /** Resolves when all is written. Never settles if the request is over before its turn. */
+  type(typing: Typing): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
-    const job = () => this.#type(typing, hooks).then(resolve, reject);
+    const job = () => this.#type(typing).then(resolve, reject);
     // Behind an app that takes no input, the text of abandoned requests would pile up.
-    hooks.scope.defer(() => this.#jobs.delete(job));
-    this.#jobs.add(job);
+    typing.scope.defer(() => this.#jobs = this.#jobs.filter((other) => other !== job));
+    if (isInterrupt(typing.inputs[0]) && this.#target.input.interrupt()) this.#jobs.unshift(job);
+    else this.#jobs.push(job);
     if (!this.#isTyping) this.#work();
     return promise;
   }
 
   async #work(): Promise<void> {
     this.#isTyping = true;
-    for (const job of this.#jobs) {
-      this.#jobs.delete(job);
-      await job();
-    }
+    for (let job; (job = this.#jobs.shift());) await job();
     this.#isTyping = false;
   }
 
-  async #type({ text, paste, keys }: Typing, hooks: TypingHooks): Promise<void> {
-    const strokes = text === "" ? keys : [text, ...keys];
-    for (const [index, stroke] of strokes.entries()) {
-      const previous = strokes[index - 1];
-      const isEnter = stroke.at(-1) === "Enter";
-      const needsQuiet = isEnter && !this.#input.takesEnterAtOnce;
-      if (isEnter && isBurst(previous)) await this.#settle(previous.length, needsQuiet);
-      const pause = Math.max(this.#escapeEndsAt, needsQuiet ? this.#burstEndsAt : -Infinity) -
-        this.#clock.now();
-      if (pause > 0) await sleep(this.#clock, pause);
+  /** Read for each input, since the one before may have changed them. */
+  get #modes(): Modes {
+    return this.#target.model.screen.modes;
+  }
 
-      if (hooks.scope.disposed) return;
-      await hooks.beforeStroke(index, index === strokes.length - 1);
-      // Read for each stroke, since the one before may have changed them.
-      const { modes } = this.#mirror.screen;
-      await this.#input.write(
-        typeof stroke !== "string"
-          ? encodeKey(stroke, modes)
-          : (paste ? encodePaste : encodeText)(stroke, modes),
-      );
-      if (stroke.at(-1) === "Escape") this.#escapeEndsAt = this.#clock.now() + AFTER_ESCAPE_MS;
-      if (isBurst(stroke)) this.#burstEndsAt = this.#clock.now() + QUIET_MS;
+  async #type(typing: Typing): Promise<void> {
+    const { scope, beforeAnswer, encode } = typing;
+    const { frames } = this.#target;
+    const waitsForEcho = beforeAnswer !== undefined && !encode;
+    const inputs = waitsForEcho ? splitFinalLineEnd(typing.inputs, this.#modes) : typing.inputs;
+    const lastEnter = waitsForEcho ? inputs.findLastIndex(isEnter) : -1;
+    for (const [index, input] of inputs.entries()) {
+      const pause = encode ? 0 : this.#escapeEndsAt - this.#target.clock.now();
+      if (pause > 0) await sleep(this.#target.clock, pause);
+      if (!encode && isEnter(input)) {
+        await this.#echo.beforeEnter(input, scope, index === lastEnter);
+      }
+      const isPlain = !encode && "key" in input && this.#isAmbiguous(input.key) &&
+        await this.#isInLineMode();
+      const isAnswered = index === Math.max(lastEnter, 0);
+      // The rest of an open frame was drawn before this input, and must not pass for its answer.
+      if (isAnswered && waitsForEcho && frames.isOpen) {
+        await new Promise<void>((resolve) => frames.whenWhole(resolve));
+      }
+      if (scope.disposed) return;
+
+      if (isAnswered) {
+        const text = inputs.slice(lastEnter + 1).map(textOfInput).join("");
+        const line = beforeAnswer && lastEnter >= 0 ? this.#echo.enteredLine() : undefined;
+        beforeAnswer?.({ text, line, isBeingEntered: true });
+      }
+      if (index === inputs.length - 1) typing.beforeLast?.();
+      if ("resize" in input) this.#target.resize(input.resize);
+      else if (encode) await this.#target.input.write(encode(input, this.#modes));
+      else {await this.#write(
+          input,
+          isPlain ? withoutKeyProtocols(this.#modes) : this.#modes,
+          typing,
+        );}
     }
   }
 
-  /** Waits until the app has shown the text and, if need be, gone quiet. We can see no more of it. */
-  async #settle(length: number, needsQuiet: boolean): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const patience = Math.min(
-      PATIENCE_MS + length * PATIENCE_MS_PER_CHARACTER,
-      LONGEST_PATIENCE_MS,
-    );
-    let quiet: Disposable | undefined;
-    using _limit = this.#clock.after(patience, resolve);
-    using _output = this.#mirror.changes.add(() => {
-      if (!needsQuiet) return resolve();
-      quiet?.[Symbol.dispose]();
-      quiet = this.#clock.after(QUIET_MS, resolve);
-    });
-    await promise;
-    quiet?.[Symbol.dispose]();
+  /** Whether a key protocol that an app may only have left on would keep this key from working. */
+  #isAmbiguous(key: Chord): boolean {
+    const modes = this.#modes;
+    return encodeKey(key, modes) !== encodeKey(key, withoutKeyProtocols(modes)) &&
+      (LINE_MODE_KEYS.test(String(key)) || this.#target.input.readsPlainLines);
   }
+
+  /** Where that cannot be told, the plain form is the safe one: every app takes it. */
+  async #isInLineMode(): Promise<boolean> {
+    const { input } = this.#target;
+    return input.readsPlainLines || ((await input.state())?.isLineMode ?? true);
+  }
+
+  async #write(input: Typed, modes: Modes, typing: Typing): Promise<void> {
+    const text = textOfInput(input);
+    const isBracketed = "paste" in input && modes.bracketedPaste;
+    this.#echo.beforeInput(input, isBracketed);
+    if (text.length > PIECE_LENGTH) await this.#writeInPieces(text, isBracketed, typing);
+    else {
+      typing.typed += text.length;
+      const encode = isBracketed ? encodePaste : encodeText;
+      await this.#target.input.write(
+        "key" in input ? encodeKey(input.key, modes) : encode(text, modes),
+      );
+    }
+    this.#echo.afterInput();
+    if ("key" in input && input.key.at(-1) === "Escape") {
+      this.#escapeEndsAt = this.#target.clock.now() + AFTER_ESCAPE_MS;
+    }
+  }
+
+  async #writeInPieces(text: string, isBracketed: boolean, typing: Typing): Promise<void> {
+    const { input } = this.#target;
+    using writing = new DisposableStack();
+    typing.scope.use(writing);
+    writing.use(input.reserve(() => writing.dispose()));
+    // Also after a stop: inside an open paste, Ctrl+C and every later key would be text.
+    if (isBracketed) writing.defer(() => void input.write(PASTE_END).catch(() => {}));
+
+    let marker = isBracketed ? PASTE_START : "";
+    for (const piece of piecesOf(text)) {
+      if (writing.disposed) throw interrupted(typing);
+      typing.typed += piece.length;
+      const bytes = isBracketed ? encodePasteContent(piece) : encodeText(piece, this.#modes);
+      await input.write(marker + bytes);
+      marker = "";
+    }
+    if (writing.disposed) throw interrupted(typing);
+  }
+}
+
+function interrupted({ typed, inputs }: Typing): DureError {
+  return new DureError(
+    `Ctrl+C stopped the typing after ${typed} of ${lengthOfInputs(inputs)} characters`,
+  );
 }

@@ -1,5 +1,7 @@
 import { type Clock, sleep } from "../ports/clock.ts";
 import type { ByteStream } from "../ports/stream.ts";
+import type { ReadingClock } from "./reading_clock.ts";
+import { TerminalError } from "./terminal_error.ts";
 
 /** This many small reads in a row, each within the gap of the last, make a flood. */
 const FLOOD_READS = 16;
@@ -11,30 +13,50 @@ const GATHER_MS = 4;
 
 /**
  * Reads an app's output to its end. An app that prints line by line would cost a wake-up in every
- * process along the way for each line, so during a flood the pump lets output gather in the pipe.
+ * process along the way for each line, so during a flood the reader can let output gather in the pipe.
  * The echo of a key is never held: input ends the flood.
  */
 export class OutputReader {
   #clock: Clock;
+  #holds: ReadingClock;
+  #gathers: boolean;
   #streak = 0;
+  #isStopped = false;
 
-  constructor(clock: Clock) {
+  /** @param holds Says when not to read. */
+  constructor(clock: Clock, holds: ReadingClock, gathers = false) {
     this.#clock = clock;
+    this.#holds = holds;
+    this.#gathers = gathers;
   }
 
   noteInput(): void {
     this.#streak = 0;
   }
 
-  /** The next read waits for the promise that `consume` returns, which paces the app. */
-  async run(app: ByteStream, consume: (chunk: Uint8Array) => Promise<void> | void): Promise<void> {
+  /** Nothing more is consumed, not even what a pending read brings. */
+  stop(): void {
+    this.#isStopped = true;
+  }
+
+  /** @throws {TerminalError} If a read fails. */
+  async run(app: ByteStream, consume: (chunk: Uint8Array) => void): Promise<void> {
     for (;;) {
+      while (this.#holds.isHeld) await this.#holds.released();
+      if (this.#isStopped) return;
       const asked = this.#clock.now();
-      const chunk = await app.read();
-      if (!chunk) return;
+      let chunk;
+      try {
+        chunk = await app.read();
+      } catch (cause) {
+        throw new TerminalError("read", cause);
+      }
       this.#streak = this.#clock.now() - asked < FLOOD_GAP_MS ? this.#streak + 1 : 0;
-      await consume(chunk);
-      if (this.#streak >= FLOOD_READS && chunk.length < WORTHWHILE_BYTES) {
+      // A hold may have begun during the read.
+      while (this.#holds.isHeld) await this.#holds.released();
+      if (!chunk || this.#isStopped) return;
+      consume(chunk);
+      if (this.#gathers && this.#streak >= FLOOD_READS && chunk.length < WORTHWHILE_BYTES) {
         await sleep(this.#clock, GATHER_MS);
       }
     }

@@ -1,4 +1,5 @@
 import type { Modes } from "../screen/frame.ts";
+import type { Query } from "../screen/query.ts";
 import type { RestoreOptions, Screen, ScreenOptions } from "../screen/screen.ts";
 import { DureError } from "../support/errors.ts";
 import { Listeners } from "../support/listeners.ts";
@@ -12,9 +13,10 @@ export async function loadScreenFactory(): Promise<ScreenFactory> {
   return (options) => new Screen(options);
 }
 
-export interface ScreenModelOptions extends ScreenOptions {
-  readonly load: () => Promise<ScreenFactory>;
-  readonly onFailure: (error: unknown) => void;
+export interface ScreenModelOptions extends Omit<ScreenOptions, "onQuery"> {
+  /** The default is {@link loadScreenFactory}. */
+  readonly load?: () => Promise<ScreenFactory>;
+  readonly onFailure?: (error: unknown) => void;
 }
 
 /**
@@ -24,14 +26,19 @@ export interface ScreenModelOptions extends ScreenOptions {
 export class ScreenModel {
   /** Called after each piece of output has had its effect. */
   readonly changes: Listeners = new Listeners();
+  /** Called within a write, at each start and end of a synchronized update. */
+  readonly updates: Listeners<[isBeginning: boolean]> = new Listeners();
+  /** Called within a write, for each query in it. */
+  readonly queries: Listeners<[query: Query]> = new Listeners();
   /** Called when the model has failed. Whatever listened to the old one will hear no more. */
   readonly failures: Listeners<[error: DureError]> = new Listeners();
   #options: ScreenModelOptions;
   #size: Size;
   #create: ScreenFactory | undefined;
   #screen: Screen | undefined;
+  #isWriting = false;
   #loading: Promise<void> | undefined;
-  #waiting: ((screen: Screen) => void)[] | undefined = [];
+  #waiting: (() => void)[] | undefined = [];
   /** Paints what is left of the last restore, which has to happen before the screen changes. */
   #finishRestore: (() => void) | undefined;
 
@@ -45,6 +52,11 @@ export class ScreenModel {
     return !this.#loading || !this.#waiting;
   }
 
+  /** Whether a piece of output is only partly on the screen, as a listener within a write finds. */
+  get isWriting(): boolean {
+    return this.#isWriting;
+  }
+
   /** For use once {@link ready} has resolved. */
   get screen(): Screen {
     if (this.#screen) return this.#screen;
@@ -54,7 +66,7 @@ export class ScreenModel {
   /** Empty if the model cannot give it: a status or a timeout has to be reported all the same. */
   text(options?: { history?: boolean }): string {
     let text = "";
-    this.#apply((screen) => text = screen.text(options));
+    this.#guard(() => text = this.#screen?.text(options) ?? "");
     return text;
   }
 
@@ -72,19 +84,13 @@ export class ScreenModel {
 
   write(chunk: Uint8Array): void {
     this.ready();
-    this.#apply((screen) => {
-      screen.write(chunk);
-      this.changes.notify();
-    });
+    this.#change((screen) => screen.write(chunk));
   }
 
   resize(size: Size): void {
     this.#size = size;
     if (!this.#loading) return;
-    this.#apply((screen) => {
-      screen.resize(size);
-      this.changes.notify();
-    });
+    this.#change((screen) => screen.resize(size));
   }
 
   /**
@@ -107,18 +113,26 @@ export class ScreenModel {
 
   async #load(size: Size): Promise<void> {
     try {
-      this.#create = await this.#options.load();
+      this.#create = await (this.#options.load ?? loadScreenFactory)();
     } catch (error) {
-      this.#options.onFailure(error);
+      this.#options.onFailure?.(error);
     }
     this.#replaceScreen(size);
     const waiting = this.#waiting ?? [];
     this.#waiting = undefined;
-    for (const step of waiting) this.#apply(step);
+    for (const step of waiting) step();
+  }
+
+  #change(step: (screen: Screen) => void): void {
+    if (this.#waiting) return void this.#waiting.push(() => this.#change(step));
+    this.#isWriting = true;
+    this.#apply(step);
+    this.#isWriting = false;
+    notifyApart(() => this.changes.notify());
   }
 
   #apply(step: (screen: Screen) => void): void {
-    if (this.#waiting) return void this.#waiting.push(step);
+    if (this.#waiting) return;
     this.#guard(() => {
       const finishRestore = this.#finishRestore;
       this.#finishRestore = undefined;
@@ -131,7 +145,7 @@ export class ScreenModel {
     try {
       action();
     } catch (error) {
-      this.#options.onFailure(error);
+      this.#options.onFailure?.(error);
       this.#replaceScreen(this.#size);
       this.failures.notify(modelFailed());
     }
@@ -140,13 +154,26 @@ export class ScreenModel {
   #replaceScreen(size: Size): void {
     this.#screen = undefined;
     try {
-      this.#screen = this.#create?.({ ...this.#options, size });
+      const onQuery = (query: Query) => notifyApart(() => this.queries.notify(query));
+      this.#screen = this.#create?.({ size, scrollback: this.#options.scrollback, onQuery });
+      this.#screen?.onSynchronizedUpdate((isBeginning) =>
+        notifyApart(() => this.updates.notify(isBeginning))
+      );
     } catch (error) {
-      this.#options.onFailure(error);
+      this.#options.onFailure?.(error);
     }
   }
 }
 
+/** A listener's fault is none of the model's, and must not cost the history. It is left uncaught. */
+function notifyApart(notify: () => void): void {
+  try {
+    notify();
+  } catch (error) {
+    void Promise.reject(error);
+  }
+}
+
 function modelFailed(): DureError {
-  return new DureError('This session\'s screen model has failed\nRun "dure doctor" to see why');
+  return new DureError('The screen model has failed\nRun "dure doctor" to see why');
 }

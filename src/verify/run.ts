@@ -2,27 +2,24 @@
 import { join } from "@std/path";
 import type { Clock } from "../ports/clock.ts";
 import type { Files } from "../ports/files.ts";
+import type { GeometryProbe } from "../ports/geometry.ts";
 import { renderSvg } from "../screen/render/svg.ts";
 import { DureError } from "../support/errors.ts";
-import { describeUntil } from "../terminal/wait/until.ts";
-import type { AdapterOptions } from "../termverify/adapter/options.ts";
-import type { TerminalAdapter } from "../termverify/adapter/terminal_adapter.ts";
+import { describeUntil } from "../terminal/condition.ts";
+import { cooperationPorts } from "../termverify/adapter/cooperation.ts";
+import { TranscriptListener } from "../termverify/adapter/transcript_listener.ts";
 import { saveRedacted } from "../termverify/transcript/transcript_file.ts";
 import { Asciicast } from "./report/asciicast.ts";
 import type { ScenarioFailure, ScenarioResult, StepReport } from "./scenario/result.ts";
 import type { Scenario } from "./scenario/scenario.ts";
+import { type AppHost, ScenarioApp } from "./scenario/scenario_app.ts";
 import { StepFailure, StepRunner } from "./scenario/step_runner.ts";
 
-/** An adapter's options, with the folders for its cooperation ports. */
-export type AppOptions =
-  & Pick<AdapterOptions, "command" | "deadlineMs" | "mode" | "variables" | "record" | "onOutput">
-  & Pick<Scenario, "root" | "directory">;
-
 /** What running scenarios needs from the system. */
-export interface VerifyHost {
+export interface VerifyHost extends AppHost {
   readonly files: Files;
-  readonly clock: Clock;
-  createAdapter(options: AppOptions): TerminalAdapter;
+  /** Proves the sizes that a transcript claims. It is asked for only when one is recorded. */
+  geometry?(): GeometryProbe;
 }
 
 export interface ScenarioRunOptions {
@@ -52,42 +49,39 @@ export async function runScenario(
   host: VerifyHost,
   options: ScenarioRunOptions,
 ): Promise<ScenarioResult> {
-  const { name, path, command, deadlineMs, mode, variables, root, directory, config } = scenario;
+  const { name, path, config } = scenario;
   const { files, clock } = host;
   const { transcripts, redact, update, signal } = options;
   signal?.throwIfAborted();
   const began = clock.now();
   const cast = options.cast === undefined ? undefined : new Asciicast(name, config.terminal, clock);
-  await using app = host.createAdapter({
-    ...{ command, deadlineMs, mode, variables, root, directory },
-    record: transcripts !== undefined,
-    onOutput: cast && ((text) => cast.output(text)),
-  });
-  const driver = new StepRunner(scenario, app, { files, clock, update });
+  const transcript = transcripts === undefined ? undefined : listenerFor(scenario, host);
+  const onOutput = cast && ((chunk: Uint8Array) => cast.output(chunk));
+  await using app = new ScenarioApp(scenario, host, { transcript, onOutput });
+  const runner = new StepRunner(scenario, app, { files, clock, update });
   const interrupt = () => app[Symbol.asyncDispose]();
   signal?.addEventListener("abort", interrupt);
-  const { steps, failure } = await runSteps(scenario, { app, driver, cast, clock }, options)
+  const { steps, failure } = await runSteps(scenario, { app, runner, cast, clock }, options)
     .finally(() => signal?.removeEventListener("abort", interrupt));
   signal?.throwIfAborted();
   const durationMs = clock.now() - began;
 
-  if (transcripts !== undefined) {
-    const target = join(transcripts, `${name}.jsonl`);
+  if (transcript) {
+    const target = join(transcripts!, `${name}.jsonl`);
     await (redact
-      ? saveRedacted(files, target, app.records)
-      : files.replace(target, app.serialize()));
+      ? saveRedacted(files, target, transcript.records)
+      : files.replace(target, transcript.serialize()));
   }
   if (cast) {
-    const { kind, payload } = app.outcome!;
-    if (kind === "run.finished" && payload.exit.kind === "code") cast.exit(payload.exit.value);
+    if (app.exit && !app.exit.signal) cast.exit(app.exit.code);
     await files.replace(join(options.cast!, `${name}.cast`), cast.text());
   }
-  return { name, path, durationMs, steps, failure, updated: driver.updated };
+  return { name, path, durationMs, steps, failure, updated: runner.updated };
 }
 
 interface Run {
-  readonly app: TerminalAdapter;
-  readonly driver: StepRunner;
+  readonly app: ScenarioApp;
+  readonly runner: StepRunner;
   readonly cast: Asciicast | undefined;
   readonly clock: Clock;
 }
@@ -95,7 +89,7 @@ interface Run {
 /** Leaves the run over, whatever happens in it. */
 async function runSteps(
   scenario: Scenario,
-  { app, driver, cast, clock }: Run,
+  { app, runner, cast, clock }: Run,
   { pictures, onStep }: ScenarioRunOptions,
 ): Promise<Pick<ScenarioResult, "steps" | "failure">> {
   const steps = [startLabel(scenario), ...scenario.steps.map(({ label }) => label)]
@@ -107,26 +101,39 @@ async function runSteps(
     } catch (error) {
       if (!(error instanceof DureError)) throw error;
       const diff = error instanceof StepFailure ? error.diff : undefined;
-      failure ??= { step: index, message: error.message, frame: app.screen?.frame(), diff };
+      const frame = await app.look((screen) => screen.frame());
+      failure ??= { step: index, message: error.message, frame, diff };
     }
   };
 
   for (let index = 0; index < steps.length && !failure; index++) {
     const step = index === 0 ? undefined : scenario.steps[index - 1];
-    const showsReaction = driver.awaitsReaction && step?.kind !== "input";
+    const showsReaction = runner.awaitsReaction && step?.kind !== "input";
     const began = clock.now();
     onStep?.(scenario, index);
     if (step?.kind === "input") cast?.step(step);
-    await attempt(index, step ? driver.perform(step) : driver.start());
+    await attempt(index, step ? runner.perform(step) : runner.start());
     const durationMs = clock.now() - began;
-    const picture = pictures && app.screen ? renderSvg(app.screen.frame()) : undefined;
+    const picture = pictures ? await app.look((screen) => renderSvg(screen.frame())) : undefined;
     steps[index] = { ...steps[index], status: "passed", durationMs, picture };
     // The step before ended as its input was written. What came of it shows only now.
     if (showsReaction) steps[index - 1] = { ...steps[index - 1], picture };
   }
-  await attempt(steps.length - 1, driver.finish());
+  await attempt(steps.length - 1, app.finish());
   if (failure) steps[failure.step] = { ...steps[failure.step], status: "failed" };
   return { steps, failure };
+}
+
+function listenerFor(scenario: Scenario, host: VerifyHost): TranscriptListener {
+  const { name, config, root, directory, mode } = scenario;
+  const roots = { [config.filesystem.root_id]: root };
+  return new TranscriptListener({
+    runId: name.toLowerCase().replace(/[^a-z0-9._-]+/g, "-"),
+    config,
+    ports: cooperationPorts({ roots, directory, resolveDirectory: host.resolveDirectory }),
+    geometry: host.geometry?.(),
+    isCooperative: mode === "marker",
+  });
 }
 
 function startLabel({ command, ready }: Scenario): string {

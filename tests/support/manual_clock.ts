@@ -26,6 +26,13 @@ export class ManualClock {
     return this.#timers.size;
   }
 
+  /** Lets all that can happen now do so, and then moves time on to the next timer, if there is one. */
+  async advanceToNext() {
+    await settle();
+    const next = Math.min(...[...this.#timers].map(({ at }) => at));
+    if (next < Infinity) await this.advance(Math.max(next - this.#now, 0));
+  }
+
   /** Moves time on, running each timer that falls due and all that follows from it. */
   async advance(ms) {
     const end = this.#now + ms;

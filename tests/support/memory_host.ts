@@ -214,6 +214,7 @@ class MemoryProcess {
       write: (bytes) => this.result(write(bytes)),
       resize: (size) => this.callNow("app.resize", () => app.resize(size)),
       readsPlainLines: () => app.readsPlainLines?.() ?? false,
+      inputState: async () => await app.inputState?.(),
       hangUp: () => this.call("app.hangUp", () => app.hangUp()),
       close: () => this.call("app.close", held[Symbol.dispose]),
     };

@@ -31,7 +31,7 @@ export function numberedLines(from, count) {
   return Array.from({ length: count }, (_, i) => `line ${from + i}`);
 }
 
-function start(process, options) {
+function start(process, { elevated: _elevated, trace: _trace, ...options }) {
   return startSession(process.context, ["app"], options).catch((error) => {
     process.startFailed = true;
     throw error;

@@ -4,8 +4,6 @@ import { encodeKey, encodeText } from "../../src/keys/encode.ts";
 import { LATE, systemClock, within } from "../../src/ports/clock.ts";
 import { Screen } from "../../src/screen/screen.ts";
 import { Listeners } from "../../src/support/listeners.ts";
-import { describeUntil } from "../../src/terminal/wait/until.ts";
-import { createWatcher } from "../../src/terminal/wait/watcher.ts";
 
 const DEADLINE_MS = 60_000;
 
@@ -21,7 +19,6 @@ export class TestTerminal {
   changes = new Listeners();
   #console;
   #reading;
-  #watchers = new DisposableStack();
 
   constructor(launch, options = {}) {
     const { size = { columns: 80, rows: 24 }, scrollback = 20_000 } = options;
@@ -64,16 +61,6 @@ export class TestTerminal {
     if (!holds(this)) await this.inTime(wanted, met.promise);
   }
 
-  /** Starts one of the product's own waits, which is one after input if `echo` is given. */
-  async watch(until, echo) {
-    const afterInput = echo === undefined ? undefined : { echo };
-    const watcher = await createWatcher(this.screen, until, { clock: systemClock, afterInput });
-    this.#watchers.use(watcher);
-    this.#watchers.use(this.changes.add(() => watcher.check()));
-    watcher.check();
-    return { watcher, met: () => this.inTime(describeUntil(until), watcher.met) };
-  }
-
   /** Waits for its process to end and for the last output, and gives the status. */
   async exit() {
     const { code } = await this.inTime("the exit", this.#console.exited);
@@ -83,7 +70,6 @@ export class TestTerminal {
 
   /** Ends everything on it at once, as a closed window or a dropped link does. */
   close() {
-    this.#watchers.dispose();
     return this.#console.close();
   }
 

@@ -1,8 +1,8 @@
 // Finds out whether sessions will survive on this host, by trying one.
 
-import { LATE, within } from "../../ports/clock.ts";
 import { advisedMessage, DureError } from "../../support/errors.ts";
-import { HostHandshake } from "../../terminal/host_handshake.ts";
+import { ScreenModel } from "../../terminal/screen_model.ts";
+import { Terminal } from "../../terminal/terminal.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
 import { HOME_VARIABLE } from "../protocol/variables.ts";
 import { CONFIG_FILE, DEFAULT_SETTINGS, loadSettings } from "../store/settings.ts";
@@ -106,23 +106,23 @@ async function showThenClose(
   text: string,
 ): Promise<{ isNewHost: boolean }> {
   const variables = { [HOME_VARIABLE]: store.folder.path };
-  const terminal = host.binding.spawn({ command, size: SIZE, variables });
-  const opening = HostHandshake.answering(terminal);
-  const shows = async (): Promise<boolean> => {
-    const decoder = new TextDecoder();
-    let output = "";
-    for (let bytes; !output.includes(text) && (bytes = await terminal.read());) {
-      output += decoder.decode(opening.filter(bytes), { stream: true });
-    }
-    return output.includes(text);
-  };
+  const { clock } = host;
+  const app = host.binding.spawn({ command, size: SIZE, variables });
+  const model = new ScreenModel({ size: SIZE, scrollback: 0 });
+  const terminal = new Terminal({ app, model, clock });
+  // Only hosts that forward the app's VT ask what the terminal is, and they do so first of all.
+  let firstQuery: string | undefined;
+  terminal.answers.add(({ kind }) => firstQuery ??= kind);
   try {
-    const outcome = await within(host.clock, STARTUP_MS, Promise.race([shows(), terminal.exited]));
-    if (outcome === true) return { isNewHost: opening.wasAsked };
-    const how = typeof outcome === "object"
-      ? `exited with status ${outcome.code}`
-      : "showed nothing";
-    throw new DureError(`"dure resume" ${how}${outcome === LATE ? " in time" : ""}`);
+    terminal.start();
+    await model.ready();
+    const request = { until: [{ text }], timeoutMs: STARTUP_MS };
+    const ending = await terminal.perform(request, ({ kind }) => kind);
+    if (ending === "met") return { isNewHost: firstQuery === "primary-attributes" };
+    const how = ending === "exited"
+      ? `exited with status ${terminal.status!.code}`
+      : "showed nothing in time";
+    throw new DureError(`"dure resume" ${how}`);
   } finally {
     await terminal.close();
   }

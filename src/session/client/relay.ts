@@ -40,7 +40,7 @@ export async function relay(options: RelayOptions): Promise<Ending> {
     return ending = await new Relay(raw, options).run();
   } finally {
     await raw.release().catch((error) => {
-      // The app's status is worth more than this, but nothing else is.
+      // Only a warning if the app has exited, since throwing would lose its status.
       if (ending && ending.kind !== "exited") throw error;
       options.onWarning(messageOf(error));
     });

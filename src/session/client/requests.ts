@@ -40,7 +40,7 @@ export class Requests {
     const abort = () => this.#withdraw(request, signal?.reason);
     signal?.addEventListener("abort", abort);
     // The supervisor keeps the time. This is for one that has stopped altogether.
-    const allowed = message.type === "drive" ? message.timeoutMs : 0;
+    const allowed = message.type === "perform" || message.type === "drive" ? message.timeoutMs : 0;
     using _backstop = allowed === undefined ? undefined : this.#clock.after(
       allowed + STARTUP_MS,
       () => this.#withdraw(request, notResponding(this.#id)),

@@ -1,37 +1,30 @@
-import { parseKey } from "../../keys/chord.ts";
+import * as z from "zod/mini";
 import type { Frame } from "../../screen/frame.ts";
 import { NoSuchSessionError, UsageError } from "../../support/errors.ts";
-import { checkUntil, type Until } from "../../terminal/wait/until.ts";
-import { type Message, PEEK_FORMATS, type PeekFormat } from "../protocol/messages.ts";
+import { lazily, parseArgument } from "../../support/schema.ts";
+import type { Until } from "../../terminal/condition.ts";
+import type { KeyboardInput } from "../../terminal/input.ts";
+import { PEEK_FORMATS, type PeekFormat } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
-import { connect } from "./connect.ts";
+import { firstToMeet, SessionConnection } from "./connection.ts";
 import type { Context } from "./context.ts";
 import { killSession } from "./kill.ts";
-import { Requests } from "./requests.ts";
-
-export interface WaitOptions {
-  /** The default is 30 s, and no limit when waiting for the exit. `Infinity` lifts the limit. */
-  readonly timeoutMs?: number;
-  /** Whether the result holds the screen. The default is yes. */
-  readonly screen?: boolean;
-  /** Withdraws the request. The session is unharmed, and input not yet typed is not typed. */
-  readonly signal?: AbortSignal;
-}
-
-export interface SendOptions extends WaitOptions {
-  /** Pressed in order after the text, such as `Enter`, `Control+c` or `up`. */
-  readonly keys?: readonly string[];
-  /** Sends the text as a paste, between markers if the app has asked for them. */
-  readonly paste?: boolean;
-  /** What to wait for afterwards. Neither the earlier screen nor the echo of the text counts. */
-  readonly until?: Until;
-}
+import { errorOfReport, type ScriptRequest, type WaitReport } from "./perform.ts";
+import {
+  type Conditions,
+  type SendOptions,
+  sendRequest,
+  type WaitOptions,
+  waitRequest,
+} from "./wait_options.ts";
 
 export interface WaitResult {
   /** The screen when the condition held, and after an exit the history too. Empty if not asked for. */
   readonly screen: string;
   /** The app's status, when it was the exit that was waited for. */
   readonly exitCode?: number;
+  /** The one that held, when a list of conditions was given. */
+  readonly condition?: Until;
 }
 
 export interface PeekOptions {
@@ -42,9 +35,16 @@ export interface PeekOptions {
   readonly signal?: AbortSignal;
 }
 
-export const DEFAULT_TIMEOUT_MS = 30_000;
-/** In UTF-16 code units. */
-export const MAX_INPUT_LENGTH = 16 * 1024 * 1024;
+const peekSchema = lazily(() =>
+  z.partial(z.strictObject({
+    format: z.enum(PEEK_FORMATS),
+    scrollback: z.boolean(),
+    signal: z.instanceof(AbortSignal),
+  }))
+);
+
+/** Each handle's connection, which is no part of the public API. */
+const connections = new WeakMap<Session, SessionConnection>();
 
 /**
  * A handle on a session, for driving it without taking it over. Disposing of the handle leaves the
@@ -55,15 +55,11 @@ export class Session implements AsyncDisposable {
   readonly name: string | null;
   /** What had gone wrong with the session, or might, when it was opened. */
   readonly warnings: readonly string[];
-  #context: Context;
-  #record: SessionRecord;
+  #connection: SessionConnection;
   #killOnDispose: boolean;
-  #requests: Requests | undefined;
-  #connecting: Promise<Requests> | undefined;
 
   constructor(context: Context, record: SessionRecord, { killOnDispose = false } = {}) {
-    this.#context = context;
-    this.#record = record;
+    connections.set(this, this.#connection = new SessionConnection(context, record));
     this.#killOnDispose = killOnDispose;
     this.id = record.id;
     this.name = record.name ?? null;
@@ -71,27 +67,19 @@ export class Session implements AsyncDisposable {
   }
 
   /**
-   * Types `text`, presses each key, and then waits if asked to.
+   * Types the text, or gives a list of inputs in their order. Then presses each of `keys`, and waits
+   * if asked to.
    *
-   * @throws {UsageError} For an unknown key or an unusable condition, with nothing typed.
+   * @throws {UsageError} For an unknown key or option or an unusable condition, with nothing typed.
    * @throws {TimeoutError} With the last screen.
    */
-  async send(text: string, options: SendOptions = {}): Promise<WaitResult> {
-    const { until, paste = false, signal, screen: print = true } = options;
-    const keys = (options.keys ?? []).map((key) => [...parseKey(key)]);
-    if (until) checkUntil(until);
-    if (text.length > MAX_INPUT_LENGTH) throw textTooLong();
-    const isExit = until !== undefined && "exit" in until;
-    const limit = options.timeoutMs ?? (isExit ? Infinity : DEFAULT_TIMEOUT_MS);
-    if (!(limit >= 0)) throw new UsageError(`${limit} is not a time to wait`);
-    const timeoutMs = limit === Infinity ? undefined : limit;
-
-    const requests = await this.#connect(signal);
-    const request = { type: "drive", text, paste, keys, until, timeoutMs, print } as const;
-    const { screen = "", exitCode } = await requests.ask(request, signal);
-    if (!isExit) return { screen };
-    await requests.collect();
-    return { screen, exitCode };
+  async send(
+    input: string | readonly KeyboardInput[],
+    options: SendOptions = {},
+  ): Promise<WaitResult> {
+    const request = sendRequest(input, options);
+    const report = await this.#connection.perform(request, options.signal);
+    return await resultOf(this.#connection, request, report, options.until);
   }
 
   /**
@@ -99,18 +87,20 @@ export class Session implements AsyncDisposable {
    *
    * @throws {TimeoutError} With the last screen.
    */
-  async wait(until: Until, options: WaitOptions = {}): Promise<WaitResult> {
-    // To `send`, a missing condition would mean not to wait at all.
-    checkUntil(until);
-    return await this.send("", { ...options, until });
+  async wait(until: Conditions, options: WaitOptions = {}): Promise<WaitResult> {
+    const request = waitRequest(until, options);
+    const report = await this.#connection.perform(request, options.signal);
+    return await resultOf(this.#connection, request, report, until);
   }
 
   /** The screen as it is now. */
-  async peek({ format = "text", scrollback = false, signal }: PeekOptions = {}): Promise<string> {
-    if (!PEEK_FORMATS.includes(format)) {
-      throw new UsageError(`"${format}" is not a format\nUse ${PEEK_FORMATS.join(", ")}`);
-    }
-    return (await this.#ask({ type: "peek", format, history: scrollback }, signal)).screen ?? "";
+  async peek(options: PeekOptions = {}): Promise<string> {
+    const { format = "text", scrollback: history = false, signal } = parseArgument(
+      peekSchema(),
+      options,
+      "The options",
+    );
+    return (await this.#connection.ask({ type: "peek", format, history }, signal)).screen ?? "";
   }
 
   /** The screen as data: cells, cursor, modes and title. */
@@ -120,7 +110,7 @@ export class Session implements AsyncDisposable {
 
   /** Gives the attached terminal back to its shell. False if none was attached. */
   async detach(): Promise<boolean> {
-    return (await this.#ask({ type: "detach" })).wasAttached ?? false;
+    return (await this.#connection.ask({ type: "detach" })).wasAttached ?? false;
   }
 
   /**
@@ -130,13 +120,12 @@ export class Session implements AsyncDisposable {
    */
   async kill(): Promise<void> {
     await this.close();
-    await killSession(this.#context, this.#record);
+    await killSession(this.#connection.context, this.#connection.record);
   }
 
   /** Withdraws open requests and closes the connection. A later call opens another. */
-  async close(): Promise<void> {
-    await this.#connecting?.catch(() => {});
-    await this.#requests?.close();
+  close(): Promise<void> {
+    return this.#connection[Symbol.asyncDispose]();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -145,24 +134,47 @@ export class Session implements AsyncDisposable {
       if (!(error instanceof NoSuchSessionError)) throw error;
     });
   }
-
-  async #ask(...[message, signal]: Parameters<Requests["ask"]>): Promise<Message<"done">> {
-    return await (await this.#connect(signal)).ask(message, signal);
-  }
-
-  /** On first use, since a supervisor drops a connection that opens in silence. */
-  #connect(signal?: AbortSignal): Requests | Promise<Requests> {
-    signal?.throwIfAborted();
-    if (this.#requests?.isClosed === false) return this.#requests;
-    return this.#connecting ??= connect(this.#context, this.#record)
-      .then((channel) => this.#requests = new Requests(this.id, channel, this.#context.host.clock))
-      .finally(() => this.#connecting = undefined);
-  }
 }
 
-export function textTooLong(): UsageError {
-  return new UsageError(
-    `The text is longer than the limit of ${MAX_INPUT_LENGTH} characters\n` +
-      "Send it in parts, or have the app read it from a file",
-  );
+/**
+ * Waits until a condition holds in any of several sessions, and says in which. One that ends or is
+ * killed meanwhile leaves the others waiting.
+ *
+ * @example
+ * ```ts ignore
+ * const { session, exitCode } = await waitAny([build, tests], { exit: true });
+ * ```
+ *
+ * @throws {TimeoutError} With the last screen of the first that is still running.
+ */
+export async function waitAny(
+  sessions: readonly Session[],
+  until: Conditions,
+  options: WaitOptions = {},
+): Promise<WaitResult & { readonly session: Session }> {
+  const all = Array.isArray(sessions) ? sessions.map((each) => connections.get(each)) : [];
+  if (all.length === 0 || !all.every((each) => each !== undefined)) {
+    throw new UsageError("That is not a list of sessions\nGive handles from start() or open()");
+  }
+  const request = waitRequest(until, options);
+  const { connection, report } = await firstToMeet(all, request, options.signal);
+  const session = sessions[all.indexOf(connection)];
+  return { ...await resultOf(connection, request, report, until), session };
+}
+
+async function resultOf(
+  connection: SessionConnection,
+  request: ScriptRequest,
+  report: WaitReport,
+  until: Conditions | undefined,
+): Promise<WaitResult> {
+  const error = errorOfReport(connection.record.id, request, report);
+  if (error) throw error;
+  await connection.collect(report);
+  const { screen, exitCode, condition } = report;
+  return {
+    screen: condition ? screen : "",
+    ...condition && "exit" in condition && { exitCode },
+    ...Array.isArray(until) && { condition },
+  };
 }

@@ -1,41 +1,22 @@
 import { LATE, within } from "../../ports/clock.ts";
 import type { DetachedProcess } from "../../ports/processes.ts";
-import type { Environment } from "../../ports/pseudoconsole.ts";
 import type { Listener } from "../../ports/transport.ts";
-import { DureError, UsageError } from "../../support/errors.ts";
+import { DureError } from "../../support/errors.ts";
 import { quoteCommand } from "../../support/quote.ts";
-import { formatSize, parseSize, type Size } from "../../support/size.ts";
+import { parseArgument } from "../../support/schema.ts";
+import type { Size } from "../../support/size.ts";
 import { type ClientChannel, clientChannel } from "../protocol/channel.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
-import { HOME_VARIABLE } from "../protocol/variables.ts";
-import { checkName } from "../store/name.ts";
-import { parseRecord, type SessionRecord } from "../store/record.ts";
 import {
-  DEFAULT_SETTINGS,
-  loadSettings,
-  MAX_LINGER_HOURS,
-  MAX_SCROLLBACK,
-} from "../store/settings.ts";
+  commandSchema,
+  type SessionOptions,
+  sessionOptionsSchema,
+} from "../protocol/start_options.ts";
+import { HOME_VARIABLE } from "../protocol/variables.ts";
+import { parseRecord, type SessionRecord } from "../store/record.ts";
+import { DEFAULT_SETTINGS, loadSettings } from "../store/settings.ts";
 import type { Context } from "./context.ts";
-
-/** How to start a session. What is left out comes from `config.jsonc`, or is dure's default. */
-export interface SessionOptions {
-  /** Unique among the user's sessions, ignoring case. Never all digits. */
-  readonly name?: string;
-  /** The default is 120 columns by 30 rows. */
-  readonly size?: Size;
-  /** The app's working directory. The default is this process's. */
-  readonly directory?: string;
-  /** Variables to set on top of this process's environment. */
-  readonly env?: Environment;
-  /** A file to append all of the app's output to. */
-  readonly log?: string;
-  /** Lines of history to keep. */
-  readonly scrollback?: number;
-  /** How long to keep the session once its app has ended, if nobody collects it. */
-  readonly lingerHours?: number;
-}
 
 export interface NewSession {
   readonly record: SessionRecord;
@@ -56,7 +37,9 @@ export async function startSession(
   command: readonly string[],
   options: SessionOptions & { readonly attach: boolean },
 ): Promise<NewSession> {
-  checkRequest(command, options);
+  const { attach: _, ...given } = options;
+  parseArgument(commandSchema(), command, "The command");
+  parseArgument(sessionOptionsSchema(), given, "The options");
   const { transport, processes } = context.host;
   const listener = transport.listen("startup");
   await using cleanup = new AsyncDisposableStack();
@@ -85,29 +68,6 @@ export async function startSession(
   return { record, channel };
 }
 
-function checkRequest(command: readonly string[], options: SessionOptions): void {
-  const isText = (value: unknown) => typeof value === "string";
-  if (!Array.isArray(command) || !command.every(isText)) {
-    throw new UsageError('The command is not an array of strings\nWrite it as ["npm", "test"]');
-  }
-  if (!Object.values(options.env ?? {}).every((value) => value === undefined || isText(value))) {
-    throw new UsageError("A value in env is not a string");
-  }
-  if (!command[0]) throw new UsageError("The command names no program");
-  if (!command.every((argument) => argument.isWellFormed())) {
-    throw new UsageError("The command holds half of a surrogate pair, so it is not Unicode text");
-  }
-  if (options.name !== undefined) checkName(options.name);
-  if (options.size) parseSize(formatSize(options.size));
-  const { scrollback = 0, lingerHours = 0 } = options;
-  if (!(Number.isInteger(scrollback) && scrollback >= 0 && scrollback <= MAX_SCROLLBACK)) {
-    throw new UsageError(`scrollback must be a whole number from 0 to ${MAX_SCROLLBACK}`);
-  }
-  if (!(lingerHours >= 0 && lingerHours <= MAX_LINGER_HOURS)) {
-    throw new UsageError(`lingerHours must be a number from 0 to ${MAX_LINGER_HOURS}`);
-  }
-}
-
 async function prepare(
   { host: { surroundings, processes }, store, isHomeMoved, trace }: Context,
   command: readonly string[],
@@ -116,12 +76,15 @@ async function prepare(
   const home = store.folder.path;
   const directory = surroundings.absolutePath(options.directory ?? ".");
   if (!directory.isWellFormed()) throw new DureError("The directory's name is not Unicode text");
-  const environment = {
+  const variables = Object.entries({
     ...surroundings.environment(),
     ...options.env,
     // A dure inside the session must find this store from any directory.
     ...(isHomeMoved && { [HOME_VARIABLE]: home }),
-  };
+  });
+  const environment = Object.fromEntries(
+    variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
   const { image, rule } = processes.locate(command[0], directory, environment);
   trace?.(`program: ${image} (by ${rule})`);
   const isSettled = options.scrollback !== undefined && options.lingerHours !== undefined;

@@ -5,12 +5,16 @@
 // change nothing that is here. Readers ignore fields that they do not know.
 
 import * as z from "zod/mini";
-import { MAX_SIDE } from "../../support/size.ts";
+import { sizeSchema as size } from "../../support/size.ts";
+import { untilListSchema, untilSchema } from "../../terminal/condition.ts";
+import { keyboardInputSchema } from "../../terminal/input.ts";
+import type { WaitOutcome } from "../../terminal/request.ts";
 import { ProtocolError, type WireFrame } from "./frames.ts";
+import { commandSchema, startShape } from "./start_options.ts";
 
 /** Lower numbers belong to the Rust dure, whose records share our store. */
 export const FIRST_PROTOCOL_VERSION = 100;
-export const PROTOCOL_VERSION = 100;
+export const PROTOCOL_VERSION = 101;
 
 /** The terminal's own bytes travel bare. Everything else is JSON. */
 const BYTES_FRAME = 100;
@@ -23,31 +27,37 @@ function message<const T extends string, S extends z.core.$ZodLooseShape>(type: 
   return z.object({ type: z.literal(type), ...shape });
 }
 
-function size() {
-  const side = z.int().check(z.gte(1), z.lte(MAX_SIDE));
-  return z.object({ columns: side, rows: side });
-}
-
 const count = () => z.number().check(z.gte(0));
 const strings = () => z.array(z.string());
+
+function outcome(): z.ZodMiniType<WaitOutcome> {
+  return z.union([
+    z.object({ kind: z.literal("met"), index: z.optional(count()) }),
+    z.object({ kind: z.literal("timeout"), typed: z.optional(count()) }),
+    z.object({ kind: z.literal("exited"), tookInput: z.boolean() }),
+  ]);
+}
 
 // Each schema is built on first use: a short command needs one or two, and pays for no more.
 const TO_SUPERVISOR = {
   /** The first message on the start-up pipe. */
-  start: () =>
-    message("start", {
+  start: () => {
+    const { directory, size, name, log, scrollback, lingerHours } = startShape();
+    return message("start", {
       home: z.string(),
-      command: strings(),
-      directory: z.string(),
+      command: commandSchema(),
+      directory,
+      /** All of it, and not only what the starter adds. */
       environment: z.record(z.string(), z.string()),
-      size: size(),
-      name: z.optional(z.string()),
-      log: z.optional(z.string()),
-      scrollback: count(),
-      lingerHours: count(),
+      size,
+      name: z.optional(name),
+      log: z.optional(log),
+      scrollback,
+      lingerHours,
       /** Whether the starter means to attach. */
       attach: z.boolean(),
-    }),
+    });
+  },
   /** The starter has seen `started`. Without this, the start is undone. */
   commit: () => message("commit", {}),
 
@@ -64,19 +74,25 @@ const TO_SUPERVISOR = {
   collect: () => message("collect", {}),
 
   // Requests. Each gets `done` or `refused` with the same number, unless it is cancelled.
+  /** Since version 101. */
+  perform: () =>
+    message("perform", {
+      request: count(),
+      inputs: z.array(keyboardInputSchema()),
+      until: untilListSchema(),
+      onlyNew: z.boolean(),
+      settleMs: z.optional(count()),
+      timeoutMs: z.optional(count()),
+      print: z.boolean(),
+    }),
+  /** What a supervisor of version 100 takes in its place. Later ones do not. */
   drive: () =>
     message("drive", {
       request: count(),
       text: z.string(),
       paste: z.boolean(),
       keys: z.array(strings()),
-      until: z.optional(z.union([
-        z.object({ text: z.string() }),
-        z.object({ regex: z.string() }),
-        z.object({ gone: z.string() }),
-        z.object({ idleMs: count() }),
-        z.object({ exit: z.literal(true) }),
-      ])),
+      until: z.optional(untilSchema()),
       timeoutMs: z.optional(count()),
       print: z.boolean(),
     }),
@@ -110,6 +126,7 @@ const TO_CLIENT = {
       wasAttached: z.optional(z.boolean()),
       /** The addresses of the sessions that this one is being shown in. */
       shownIn: z.optional(strings()),
+      outcome: z.optional(outcome()),
     }),
   refused: () =>
     message("refused", {
@@ -138,7 +155,7 @@ export type Message<T extends (ToSupervisor | ToClient)["type"]> = Extract<
 >;
 
 /** A message that gets `done` or `refused`. */
-export type Request = Message<"drive" | "peek" | "detach" | "status">;
+export type Request = Message<"perform" | "drive" | "peek" | "detach" | "status">;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();

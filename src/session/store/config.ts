@@ -1,19 +1,25 @@
 import * as z from "zod/mini";
 import { parseDetachSetting } from "../../keys/detach_key.ts";
-import { parseJsonc, readBy } from "../../support/jsonc.ts";
-import { DEFAULT_SETTINGS, MAX_LINGER_HOURS, MAX_SCROLLBACK, type Settings } from "./settings.ts";
+import { parseJsonc } from "../../support/jsonc.ts";
+import { readBy } from "../../support/schema.ts";
+import { startShape } from "../protocol/start_options.ts";
+import type { Settings } from "./settings.ts";
 
 /** What is left of a file whose every setting has been deleted or commented out. */
 const NOTHING_BUT_COMMENTS = /\s+|\/\/.*|\/\*[^]*?\*\//gy;
 
-/** @throws {UsageError} Naming the file, the line, the key and the fix. */
-export function parseConfig(text: string, path: string): Settings {
-  if (text.replace(NOTHING_BUT_COMMENTS, "") === "") return DEFAULT_SETTINGS;
+/**
+ * The settings that a config file gives, if it gives any.
+ *
+ * @throws {UsageError} Naming the file, the line, the key and the fix.
+ */
+export function parseConfig(text: string, path: string): Partial<Settings> | undefined {
+  if (text.replace(NOTHING_BUT_COMMENTS, "") === "") return undefined;
   const schema = z.strictObject({
     detachKey: z.nullish(readBy(z.string(), parseDetachSetting)),
-    scrollback: z.optional(z.int().check(z.gte(0), z.lte(MAX_SCROLLBACK))),
-    lingerHours: z.optional(z.number().check(z.gte(0), z.lte(MAX_LINGER_HOURS))),
+    scrollback: z.optional(startShape().scrollback),
+    lingerHours: z.optional(startShape().lingerHours),
   });
   const { detachKey, ...numbers } = parseJsonc(text, schema, path);
-  return { ...DEFAULT_SETTINGS, ...numbers, detachKey: detachKey ?? undefined };
+  return { ...numbers, detachKey: detachKey ?? undefined };
 }

@@ -11,9 +11,6 @@ export interface Settings {
 }
 
 export const DEFAULT_SETTINGS: Settings = { scrollback: 10_000, lingerHours: 168 };
-export const MAX_SCROLLBACK = 1_000_000;
-/** Ten years. */
-export const MAX_LINGER_HOURS = 87_600;
 export const CONFIG_FILE = "config.jsonc";
 
 /** The defaults, overridden by the store's config file. Throws if that is unreadable or wrong. */
@@ -21,5 +18,6 @@ export async function loadSettings(folder: Folder): Promise<Settings> {
   const text = await folder.read(CONFIG_FILE);
   if (text === undefined) return DEFAULT_SETTINGS;
   const { parseConfig } = await import("./config.ts");
-  return parseConfig(text, folder.pathOf(CONFIG_FILE));
+  const given = parseConfig(text, folder.pathOf(CONFIG_FILE));
+  return given ? { ...DEFAULT_SETTINGS, ...given } : DEFAULT_SETTINGS;
 }

@@ -7,7 +7,7 @@ import type { Message } from "../protocol/messages.ts";
 export interface AttachedTerminalOptions {
   readonly channel: SupervisorChannel;
   readonly clock: Clock;
-  readonly mirror: ScreenModel;
+  readonly model: ScreenModel;
   /** The address of the session that the client runs in. */
   readonly within?: string;
   /** Called when output stops being sent to it. */
@@ -15,11 +15,20 @@ export interface AttachedTerminalOptions {
 }
 
 /**
+ * - `live`: it is sent every byte.
+ * - `frozen`: it has stopped reading, and is owed a repaint.
+ * - `finished`: it has been sent the app's status.
+ * - `dismissed`: it has left or has been sent away.
+ */
+export type AttachmentState = "live" | "frozen" | "finished" | "dismissed";
+
+/**
  * The output side of the attached client. While it reads, it gets every byte and the app is paced
  * to it. If it stops, it is sent nothing more, and is repainted from the model when it wakes.
  */
 export class AttachedTerminal {
   readonly within: string | undefined;
+  #state: AttachmentState = "live";
   #options: AttachedTerminalOptions;
   /** What is left of a restore. It goes ahead of the queue. */
   #picture: Iterator<Uint8Array, undefined> | undefined;
@@ -31,9 +40,8 @@ export class AttachedTerminal {
   /** Left running between sends: a timer for each would cost every key a system call or two. */
   #watchdog: Disposable | undefined;
   /** While frozen: how many rows had scrolled off in the last output that it was sent. */
-  #frozenAt: number | undefined;
+  #frozenAt = 0;
   #exit: Message<"exited"> | undefined;
-  #hasSentExit = false;
   #onDismiss: (() => void) | undefined;
 
   constructor(options: AttachedTerminalOptions) {
@@ -41,18 +49,18 @@ export class AttachedTerminal {
     this.within = options.within;
   }
 
-  get isFrozen(): boolean {
-    return this.#frozenAt !== undefined;
+  get state(): AttachmentState {
+    return this.#state;
   }
 
-  /** Starts it off with the screen as it is now. The mirror must be current. */
+  /** Starts it off with the screen as it is now. The model must be current. */
   restore(content: boolean): void {
-    this.#picture = this.#options.mirror.restore({ content });
+    this.#picture = this.#options.model.restore({ content });
     this.#send();
   }
 
   show(output: Uint8Array): void {
-    if (this.isFrozen) return;
+    if (this.#state !== "live") return;
     this.#queue.push(output);
     this.#send();
   }
@@ -81,11 +89,12 @@ export class AttachedTerminal {
     return Promise.race([work, new Promise<void>((resolve) => this.#onDismiss = resolve)]);
   }
 
-  /** Sends nothing further, apart from a last word on why. */
+  /** Sends nothing further, apart from the reason. */
   dismiss(why?: "displaced" | "detached"): void {
     const { channel } = this.#options;
+    this.#state = "dismissed";
     this.#queue = [];
-    this.#picture = this.#frozenAt = this.#exit = undefined;
+    this.#picture = undefined;
     this.#watchdog?.[Symbol.dispose]();
     this.#releaseApp();
     this.#onDismiss?.();
@@ -98,7 +107,7 @@ export class AttachedTerminal {
     for (let message; (message = this.#next());) {
       const taken = this.#options.channel.send(message);
       this.noteProgress();
-      if (!this.isFrozen) this.#behind ??= Promise.withResolvers();
+      if (this.#state !== "frozen") this.#behind ??= Promise.withResolvers();
       this.#watchdog ??= this.#options.clock.after(STALL_MS, () => this.#checkForStall());
       await taken;
     }
@@ -107,30 +116,31 @@ export class AttachedTerminal {
   }
 
   #checkForStall(): void {
-    const { clock, mirror, onFreeze } = this.#options;
+    const { clock, model, onFreeze } = this.#options;
     this.#watchdog = undefined;
     if (!this.#behind) return;
     const patience = this.#lastProgress + STALL_MS - clock.now();
     if (patience > 0) this.#watchdog = clock.after(patience, () => this.#checkForStall());
     else {
-      this.#frozenAt = mirror.scrolled;
+      if (this.#state === "live") this.#state = "frozen";
+      this.#frozenAt = model.scrolled;
       this.#releaseApp();
       onFreeze();
     }
   }
 
   #next(): Message<"bytes" | "repaint" | "exited"> | undefined {
-    if (this.#hasSentExit) return undefined;
+    if (this.#state === "finished" || this.#state === "dismissed") return undefined;
     const painted = this.#picture?.next().value;
     if (!painted) this.#picture = undefined;
     const bytes = painted ?? this.#queue.shift();
     if (bytes) return { type: "bytes", bytes };
-    if (this.isFrozen) {
-      this.#picture = this.#options.mirror.restore({ since: this.#frozenAt });
-      this.#frozenAt = undefined;
+    if (this.#state === "frozen") {
+      this.#picture = this.#options.model.restore({ since: this.#frozenAt });
+      this.#state = "live";
       return { type: "repaint" };
     }
-    this.#hasSentExit = this.#exit !== undefined;
+    if (this.#exit) this.#state = "finished";
     return this.#exit;
   }
 

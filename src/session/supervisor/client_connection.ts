@@ -1,12 +1,12 @@
 import { LATE, within } from "../../ports/clock.ts";
-import { DureError, TimeoutError, UsageError } from "../../support/errors.ts";
+import { DureError, UsageError } from "../../support/errors.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
 import { ProtocolError } from "../protocol/frames.ts";
 import type { Message, Request, ToSupervisor } from "../protocol/messages.ts";
 import type { AttachedTerminal } from "./attached_terminal.ts";
-import { type Answer, withdrawn } from "./driver.ts";
 import { failureText } from "./failure_text.ts";
+import { type Answer, answerPeek, answerPerform } from "./script_requests.ts";
 import type { SupervisedSession } from "./session.ts";
 import type { WatchingTerminal } from "./watching_terminal.ts";
 
@@ -18,11 +18,11 @@ export class ClientConnection {
   #session: SupervisedSession;
   #channel: SupervisorChannel;
   #scope = new DisposableStack();
-  #requests = new Map<number, DisposableStack>();
+  #requests = new Map<number, AbortController>();
   /** Called when the last open request has been answered. */
   #onIdle: (() => void) | undefined;
-  #viewer: AttachedTerminal | undefined;
-  #spectator: WatchingTerminal | undefined;
+  #attached: AttachedTerminal | undefined;
+  #watcher: WatchingTerminal | undefined;
   #collected = Promise.withResolvers<void>();
 
   constructor(session: SupervisedSession, channel: SupervisorChannel) {
@@ -39,7 +39,7 @@ export class ClientConnection {
     } catch (error) {
       this.#channel.send({ type: "failed", reason: failureText(error) });
     }
-    for (const request of this.#requests.values()) request.dispose();
+    for (const request of this.#requests.values()) request.abort();
     this.#scope.dispose();
     // Once the client that started the session has gone, nobody is owed its first bytes.
     this.#session.begin();
@@ -49,7 +49,7 @@ export class ClientConnection {
   /** Closes the connection once what it was sent has been taken, or has waited long enough. */
   async close(): Promise<void> {
     const { clock, exitCode } = this.#session;
-    // An exit decides every wait, though some only after a moment.
+    // An exit decides every wait, and those answers are still to be sent.
     if (exitCode !== undefined && this.#requests.size > 0) {
       await within(clock, PROMPT_MS, new Promise<void>((resolve) => this.#onIdle = resolve));
     }
@@ -66,18 +66,18 @@ export class ClientConnection {
     const session = this.#session;
     switch (message.type) {
       case "bytes": {
-        const viewer = this.#attached();
-        const taken = session.type(viewer, message.bytes);
-        return session.input.isCongested ? await viewer.whileOwner(taken) : undefined;
+        const attached = this.#demandAttached();
+        const taken = session.type(attached, message.bytes);
+        return session.terminal.input.isCongested ? await attached.whileOwner(taken) : undefined;
       }
       case "reply":
-        await session.mirror.ready();
-        return session.reply(this.#attached(), message.text);
+        await session.terminal.model.ready();
+        return session.reply(this.#demandAttached(), message.text);
       case "resize":
-        if (this.#spectator) return this.#spectator.resize(message.size);
-        return session.resize(this.#attached(), message.size);
+        if (this.#watcher) return this.#watcher.resize(message.size);
+        return session.resize(this.#demandAttached(), message.size);
       case "progress":
-        return this.#viewer?.noteProgress();
+        return this.#attached?.noteProgress();
       case "attach":
       case "watch":
         return await this.#join(message);
@@ -85,73 +85,76 @@ export class ClientConnection {
         this.#collected.resolve();
         return session.collect();
       case "cancel":
-        return this.#requests.get(message.request)?.dispose();
+        return this.#requests.get(message.request)?.abort();
       case "start":
       case "commit":
         throw new ProtocolError("The session has already started");
+      case "drive":
+        throw new ProtocolError("The client speaks an older protocol");
       default: {
         if (this.#requests.has(message.request)) throw new ProtocolError("That request is open");
         // Answers would pile up for a client that asks and does not read.
         await this.#channel.flushed();
         const answered = this.#answer(message);
-        if (message.type !== "drive") await answered;
+        if (message.type !== "perform") await answered;
       }
     }
   }
 
-  #attached(): AttachedTerminal {
-    if (this.#viewer) return this.#viewer;
+  #demandAttached(): AttachedTerminal {
+    if (this.#attached) return this.#attached;
     throw new ProtocolError("Only an attached client may send that");
   }
 
   async #join(message: Message<"attach" | "watch">): Promise<void> {
     const session = this.#session;
-    if (this.#viewer || this.#spectator) throw new ProtocolError("The client is attached already");
-    if (message.type === "watch" || !session.mirror.isCurrent) await session.mirror.ready();
+    if (this.#attached || this.#watcher) throw new ProtocolError("The client is attached already");
+    if (message.type === "watch" || !session.terminal.model.isCurrent) {
+      await session.terminal.model.ready();
+    }
     // Either a client is refused here, or it is there in time to be sent the status.
     if (session.isOver) throw new DureError("The session has ended");
     if (message.type === "watch") {
-      this.#spectator = session.watch(this.#channel, message, this.#scope);
+      this.#watcher = session.watch(this.#channel, message, this.#scope);
     } else {
-      this.#viewer = this.#scope.adopt(
+      this.#attached = this.#scope.adopt(
         session.attach(this.#channel, message),
-        (viewer) => session.release(viewer),
+        (attached) => session.release(attached),
       );
     }
   }
 
-  async #answer(message: Request): Promise<void> {
+  async #answer(message: Exclude<Request, { type: "drive" }>): Promise<void> {
     const { request } = message;
-    using scope = new DisposableStack();
-    this.#requests.set(request, scope);
-    scope.defer(() => {
+    const withdrawal = new AbortController();
+    this.#requests.set(request, withdrawal);
+    try {
+      const answer = await this.#carryOut(message, withdrawal.signal);
+      this.#channel.send({ type: "done", request, ...answer });
+    } catch (error) {
+      const why = error instanceof UsageError ? "usage" : "failure";
+      // Nobody reads the answer to a request that was withdrawn, and it could fill the pipe.
+      if (withdrawal.signal.aborted) return;
+      this.#channel.send({ type: "refused", request, why, reason: failureText(error) });
+    } finally {
       this.#requests.delete(request);
       if (this.#requests.size === 0) this.#onIdle?.();
-    });
-    try {
-      this.#channel.send({ type: "done", request, ...await this.#carryOut(message, scope) });
-    } catch (error) {
-      const isTimeout = error instanceof TimeoutError;
-      this.#channel.send({
-        type: "refused",
-        request,
-        why: isTimeout ? "timeout" : error instanceof UsageError ? "usage" : "failure",
-        reason: failureText(error),
-        screen: isTimeout ? error.screen : undefined,
-      });
     }
   }
 
-  async #carryOut(message: Request, scope: DisposableStack): Promise<Answer> {
+  async #carryOut(
+    message: Exclude<Request, { type: "drive" }>,
+    signal: AbortSignal,
+  ): Promise<Answer> {
     const session = this.#session;
     if (message.type === "status") return { shownIn: session.shownIn };
     if (message.type === "detach") return { wasAttached: await session.detach() };
-    if (message.type === "drive" && this.#requests.size > MAX_OPEN_REQUESTS) {
+    if (message.type === "perform" && this.#requests.size > MAX_OPEN_REQUESTS) {
       throw new UsageError(`One handle may have ${MAX_OPEN_REQUESTS} sends and waits open at once`);
     }
-    await session.mirror.ready();
-    if (scope.disposed) throw withdrawn();
-    if (message.type === "drive") return await session.driver.drive(message, scope);
-    return { screen: session.driver.peek(message.format, message.history) };
+    await session.terminal.model.ready();
+    return message.type === "peek"
+      ? await answerPeek(session.terminal, message)
+      : await answerPerform(session, message, signal);
   }
 }

@@ -32,17 +32,17 @@ export async function supervise(host: Host, options: SuperviseOptions): Promise<
   if (!started) return;
 
   const session = new SupervisedSession({ ...started.parts, loadScreen });
-  // A day's work is worth more than a clean death.
+  // Report an uncaught error and keep running: exiting would kill the app.
   options.onUncaught((error) => session.report("It met a fault in dure", failureText(error)));
-  const peers = new Set<ClientConnection>();
+  const clients = new Set<ClientConnection>();
   const serve = (channel: SupervisorChannel): void => {
-    if (peers.size >= MAX_CONNECTIONS) {
+    if (clients.size >= MAX_CONNECTIONS) {
       const reason = `The session already has ${MAX_CONNECTIONS} connections`;
       return void channel.send({ type: "failed", reason }).then(() => channel.close());
     }
-    const peer = new ClientConnection(session, channel);
-    peers.add(peer);
-    peer.serve().finally(() => peers.delete(peer));
+    const client = new ClientConnection(session, channel);
+    clients.add(client);
+    client.serve().finally(() => clients.delete(client));
   };
   serve(starter);
   if (!started.starterAttaches) session.begin();
@@ -54,9 +54,9 @@ export async function supervise(host: Host, options: SuperviseOptions): Promise<
   await session.free();
   started.held.dispose();
   // A collector leaves when it sees its connection close, and must then find the id and name free.
-  for (const peer of peers) peer.closeOnceCollected();
+  for (const client of clients) client.closeOnceCollected();
   await session.flush();
-  await Promise.all([...peers].map((peer) => peer.close()));
+  await Promise.all([...clients].map((client) => client.close()));
 }
 
 async function acceptAll(

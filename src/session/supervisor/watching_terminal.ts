@@ -1,12 +1,12 @@
-import { type Clock, sleep } from "../../ports/clock.ts";
+import { sleep } from "../../ports/clock.ts";
 import type { Size } from "../../support/size.ts";
-import type { ScreenModel } from "../../terminal/screen_model.ts";
+import type { Terminal } from "../../terminal/terminal.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { failureText } from "./failure_text.ts";
 import { WindowPainter } from "./window_painter.ts";
 
 const FRAME_MS = 30;
-/** The most history for one picture. Past it, a flood is shown with gaps and not at a cost. */
+/** The most history for one picture. A faster flood is shown with gaps, and is not slowed. */
 export const MAX_ROWS_PER_FRAME = 1000;
 
 /**
@@ -15,25 +15,23 @@ export const MAX_ROWS_PER_FRAME = 1000;
  */
 export class WatchingTerminal implements Disposable {
   #channel: SupervisorChannel;
-  #clock: Clock;
-  #mirror: ScreenModel;
+  #terminal: Terminal;
   #painter: WindowPainter;
   #subscription: Disposable;
   #scrolled = 0;
   #isStale = false;
   #painting: Promise<void> | undefined;
-  #farewell: Promise<unknown> | undefined;
+  #exitSent: Promise<unknown> | undefined;
 
   /** @param within The address of the session that the client runs in. */
   constructor(
-    options: { channel: SupervisorChannel; clock: Clock; mirror: ScreenModel; size: Size },
+    options: { channel: SupervisorChannel; terminal: Terminal; size: Size },
     readonly within?: string,
   ) {
     this.#channel = options.channel;
-    this.#clock = options.clock;
-    this.#mirror = options.mirror;
+    this.#terminal = options.terminal;
     this.#painter = new WindowPainter(options.size);
-    this.#subscription = options.mirror.changes.add(() => this.#refresh());
+    this.#subscription = options.terminal.frames.changes.add(() => this.#refresh());
     this.#refresh();
   }
 
@@ -44,13 +42,13 @@ export class WatchingTerminal implements Disposable {
 
   /** The status follows the last picture. */
   showExit(code: number): void {
-    this.#farewell = Promise.resolve(this.#painting)
+    this.#exitSent = Promise.resolve(this.#painting)
       .then(() => this.#channel.send({ type: "exited", code }));
   }
 
   /** Resolves once the status, if there is one, is on its way. */
   async flushed(): Promise<void> {
-    await this.#farewell;
+    await this.#exitSent;
   }
 
   [Symbol.dispose](): void {
@@ -59,7 +57,7 @@ export class WatchingTerminal implements Disposable {
   }
 
   #refresh(): void {
-    if (this.#farewell) return;
+    if (this.#exitSent) return;
     this.#isStale = true;
     // Without a model there is nothing to watch, and that must cost the session nothing.
     this.#painting ??= this.#paint().catch(async (error) => {
@@ -70,14 +68,18 @@ export class WatchingTerminal implements Disposable {
 
   async #paint(): Promise<void> {
     while (this.#isStale) {
-      this.#isStale = false;
-      const { screen } = this.#mirror;
-      const since = Math.max(this.#scrolled, screen.scrolled - MAX_ROWS_PER_FRAME);
-      this.#scrolled = screen.scrolled;
-      const picture = this.#painter.paint(screen.frame({ history: true, since }));
+      const picture = await this.#terminal.look(() => this.#picture());
       await this.#channel.send({ type: "bytes", bytes: new TextEncoder().encode(picture) });
-      await sleep(this.#clock, FRAME_MS);
+      await sleep(this.#terminal.clock, FRAME_MS);
     }
     this.#painting = undefined;
+  }
+
+  #picture(): string {
+    const { screen } = this.#terminal.model;
+    const since = Math.max(this.#scrolled, screen.scrolled - MAX_ROWS_PER_FRAME);
+    this.#isStale = false;
+    this.#scrolled = screen.scrolled;
+    return this.#painter.paint(screen.frame({ history: true, since }));
   }
 }

@@ -3,19 +3,57 @@ import type { TextRange } from "./pattern.ts";
 import { afterScroll, type Place, type ScreenText } from "./screen_text.ts";
 
 /** A stretch of the screen that spells some of the sent text. */
-export interface Copy extends TextRange {
+export interface EchoCopy extends TextRange {
   /** Whether it stands where input shows, as opposed to somewhere in the app's output. */
   readonly typed: boolean;
 }
 
 /** Blanks and borders, which an app adds and drops as it wraps input. */
-const LAYOUT = /[\s|\u2500-\u259f\ufffc]/;
+const LAYOUT = /[\s|\u2500-\u259f\ufffc]/g;
+const CONTENT = new RegExp(`[^${LAYOUT.source.slice(1)}+`, "g");
 
 /** The end of a prompt. `=>` and `->` introduce results instead. */
-const PROMPT_END = /(?:(?<![=-])>|[$#%❯›»➜λ∙]|^\s*\.\.\.:?)$/;
+export const PROMPT_END = /(?:(?<![=-])>|[$#%❯›»➜λ∙]|^\s*\.\.\.:?)$/;
 
 /** This much of the middle of the sent text is no coincidence. */
 const FRAGMENT_LENGTH = 16;
+
+/** Where the cursor was before some input. */
+export interface EchoOrigin {
+  /** Undefined once that row has scrolled off. */
+  readonly place: Place | undefined;
+  /** The text before it on its line, without blanks and borders. */
+  readonly prompt: string;
+}
+
+export function originOf(page: ScreenText): EchoOrigin {
+  const offset = page.cursorOffset;
+  const prompt = squeeze(page.text.slice(page.lineAt(offset).start, offset));
+  return { place: page.cursorPlace, prompt };
+}
+
+/** A screen's text without blanks and borders, in which input is the same however it wraps. */
+export class SqueezedText {
+  readonly text: string = "";
+  /** Where each character is on the page. */
+  readonly offsets: number[] = [];
+
+  constructor(readonly page: ScreenText) {
+    for (const { 0: run, index } of page.text.matchAll(CONTENT)) {
+      this.text += run;
+      for (let at = 0; at < run.length; at++) this.offsets.push(index + at);
+    }
+  }
+
+  /** The parts of the page that spell `wanted`, which is squeezed too. */
+  find(wanted: string): TextRange[] {
+    const ranges = [];
+    for (let at = -1; wanted !== "" && (at = this.text.indexOf(wanted, at + 1)) >= 0;) {
+      ranges.push({ start: this.offsets[at], end: this.offsets[at + wanted.length - 1] + 1 });
+    }
+    return ranges;
+  }
+}
 
 /** Finds the sent text on the screen, whole or begun, however the app lays it out. */
 export class Echo {
@@ -32,17 +70,15 @@ export class Echo {
   /** How far into the sent text the top of the screen has come. */
   #progress = 0;
 
-  /** @param page The screen before the input. */
-  constructor(sent: string, page: ScreenText, columns: number) {
+  constructor(sent: string, origin: EchoOrigin, columns: number) {
     const lines = sent.split(/[\r\n]/).map(squeeze).filter((line) => line !== "");
     this.#sorted = lines.toSorted();
     this.#first = lines[0] ?? "";
     this.#continued = new Set(lines.slice(0, -1));
     this.#whole = lines.join("");
     this.#long = this.#whole.length >= Math.max(columns / 2, FRAGMENT_LENGTH);
-    this.#origin = page.cursorPlace;
-    const offset = page.cursorOffset;
-    this.#prompt = squeeze(page.text.slice(page.lineAt(offset).start, offset));
+    this.#origin = origin.place;
+    this.#prompt = origin.prompt;
   }
 
   get isEmpty(): boolean {
@@ -61,20 +97,14 @@ export class Echo {
   }
 
   /** The copies on the page, from the top down. */
-  find(page: ScreenText): Copy[] {
+  find(page: ScreenText): EchoCopy[] {
     if (this.isEmpty) return [];
-    const offsets: number[] = [];
-    let text = "";
-    for (let offset = 0; offset < page.text.length; offset++) {
-      if (LAYOUT.test(page.text[offset])) continue;
-      offsets.push(offset);
-      text += page.text[offset];
-    }
+    const { text, offsets } = new SqueezedText(page);
     const origin = this.#origin ? page.offsetOf(this.#origin) : -1;
     const atOrigin = this.#origin ? offsets.findIndex((offset) => offset >= origin) : -1;
     const originLine = origin < 0 ? -1 : page.lineAt(origin).end;
 
-    const copies: Copy[] = [];
+    const copies: EchoCopy[] = [];
     let line = { first: 0, start: 0, end: -1 };
     let nextLineAt = -1;
     for (let at = 0; at < text.length;) {
@@ -134,7 +164,7 @@ export class Echo {
 
 /** `text` without blanks and borders. */
 export function squeeze(text: string): string {
-  return text.replace(new RegExp(LAYOUT, "g"), "");
+  return text.replace(LAYOUT, "");
 }
 
 /** How much of the beginning of `wanted` stands in `text` at `at`. */

@@ -3,23 +3,33 @@ import type { Cell } from "../../screen/frame.ts";
 import type { Region } from "../../screen/grid.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { sameSize, type Size } from "../../support/size.ts";
-import { type Copy, Echo, squeeze } from "./echo.ts";
+import { Echo, type EchoCopy, originOf, squeeze } from "./echo.ts";
+import type { MatchState } from "./monitor.ts";
 import { OldText } from "./old_text.ts";
-import type { MatchState } from "./outcome.ts";
 import type { Pattern, TextRange } from "./pattern.ts";
 import { DIVIDER, ScreenText } from "./screen_text.ts";
+import type { TypedLine } from "./typed_line.ts";
 
 /** A line editor lists its suggestions within this many rows under the input. */
 const SUGGESTION_ROWS = 12;
 
+/** The input that a wait's condition is to answer. */
+export interface SentText {
+  /** The last line that was typed. */
+  readonly line?: TypedLine;
+  /** Whether its Enter is about to be pressed, so that suggestions for it may be showing. */
+  readonly isBeingEntered?: boolean;
+  /** The text that is still to be typed. */
+  readonly text: string;
+}
+
 /** Tells a match that the app printed after some input from old text and from the input's echo. */
 export class NewText {
-  /** Whether the sent text is known to be still in the app's line editor. */
-  typing = false;
   #screen: Screen;
   #pattern: Pattern;
   #clock: Clock;
   #echo: Echo;
+  #line: TypedLine | undefined;
   /** What the screen that showed before the input held. */
   #old: OldText;
   /** The same for the other of the main and alternate screens, which starts with nothing. */
@@ -27,18 +37,35 @@ export class NewText {
   #alternate: boolean;
   #cursorWasVisible: boolean;
   #size: Size;
-  /** Lines, up to the end of a match, that showed during the typing and may be drawn again. */
+  /** Lines, up to the end of a match, that were suggested before Enter and may be drawn again. */
   #suggestions = new Set<string>();
 
-  /** Must be made just before `sent` is written. */
-  constructor(screen: Screen, pattern: Pattern, sent: string, clock: Clock) {
+  /** What the screen shows now is old. */
+  constructor(
+    screen: Screen,
+    pattern: Pattern,
+    { line, text, isBeingEntered }: SentText,
+    clock: Clock,
+  ) {
     const page = new ScreenText(screen);
+    const sent = line ? `${line.sent}\n${text}` : text;
     this.#screen = screen;
     this.#pattern = pattern;
     this.#clock = clock;
-    this.#echo = new Echo(sent, page, screen.size.columns);
-    this.#old = new OldText(page, this.#matches(page));
-    this.#other = new OldText(page, []);
+    this.#line = line;
+    this.#echo = new Echo(sent, line?.origin ?? originOf(page), screen.size.columns);
+    this.#old = new OldText(page);
+    for (const match of this.#matches(page)) {
+      const wording = wordingOf(page, match);
+      const isSuggestion = isBeingEntered && line !== undefined && page.cursor.visible &&
+        match.end > page.cursorOffset && !line.textBelowAtStart.includes(wording);
+      if (!isSuggestion) this.#old.add(page, match);
+      else {
+        this.#old.addSuggestion(page, match);
+        this.#suggestions.add(wording);
+      }
+    }
+    this.#other = new OldText(page);
     this.#alternate = screen.modes.alternateScreen;
     this.#cursorWasVisible = page.cursor.visible;
     this.#size = screen.size;
@@ -50,12 +77,24 @@ export class NewText {
     if (old === this.#old) this.#echo.scroll(region);
   }
 
-  /** Whether a change to `row` may remove an old match, which would let a later one count. */
-  follows(row: number): boolean {
-    return this.#current.isOnRow(row);
+  /** Whether the line that the cursor is leaving matters, although it has no match. */
+  follows(line: string): boolean {
+    // An old match that is overwritten there would let a later one count.
+    return this.#current.isOnRow(this.#screen.cursor.row) || (this.#line?.mayEchoOn(line) ?? false);
   }
 
-  look(page: ScreenText): MatchState {
+  /** Makes the matches on the page old. Disposing takes that back. */
+  takeAsOld(page: ScreenText): Disposable {
+    const old = this.#current;
+    const added = new DisposableStack();
+    for (const match of this.#matches(page)) {
+      if (!old.claim(page, match)) added.use(old.add(page, match));
+    }
+    return added;
+  }
+
+  /** @param rows Only matches that start in this many rows from the top count. */
+  look(page: ScreenText, rows = Infinity): MatchState {
     const old = this.#current;
     old.update(page, this.#clock.now());
     const matches = this.#matches(page);
@@ -65,25 +104,31 @@ export class NewText {
       if (!this.#screen.modes.alternateScreen) old.forgetMissing();
       this.#size = this.#screen.size;
     }
-    let verdict: MatchState = matches.length > 0 && this.#wasCleared(page) ? "maybe" : "no";
-    if (unknown.length === 0) return verdict;
+    let state: MatchState = matches.length > 0 && this.#wasCleared(page) ? "maybe" : "no";
+    const wasPending = this.#line?.isPending;
+    const typed = unknown.length > 0 || this.#line?.isUnseen ? this.#line?.look(page) : undefined;
+    if (unknown.length === 0) return state;
 
     const copies = this.#echo.find(page);
     const cursor = page.cursor.visible ? page.cursorOffset : Infinity;
     for (const match of unknown) {
-      if (copies.some((copy) => this.#isEcho(page, match, copy))) {
+      // The app has only now got to the line, so what stands above it was for earlier input.
+      const isEarlier = wasPending && typed !== undefined && match.start < typed.start;
+      const isTyped = typed !== undefined && match.start >= typed.start && match.end <= typed.end;
+      if (isEarlier || isTyped || copies.some((copy) => this.#isEcho(page, match, copy))) {
         old.addEcho(page, match);
         continue;
       }
+      if (page.placeOf(match.start).row >= rows) continue;
       const input = copies.findLast(({ typed, start }) =>
         typed && start <= cursor && start <= match.start
       );
       const own = input ? this.#besideInput(page, match, input) : "yes";
       if (own === "no") continue;
       if (own === "yes" && !old.mayBeRepainting(page, match)) return "yes";
-      verdict = "maybe";
+      state = "maybe";
     }
-    return verdict;
+    return state;
   }
 
   get #current(): OldText {
@@ -95,7 +140,7 @@ export class NewText {
     return page.find(this.#pattern).filter(({ start, end }) => end > start);
   }
 
-  #isEcho(page: ScreenText, match: TextRange, copy: Copy): boolean {
+  #isEcho(page: ScreenText, match: TextRange, copy: EchoCopy): boolean {
     if (match.end <= copy.start || match.start >= copy.end) return false;
     // Beyond the copy the app has said something of its own, unless that is only a border.
     if (squeeze(page.text.slice(copy.end, match.end)) !== "") return false;
@@ -107,17 +152,11 @@ export class NewText {
   }
 
   /** Judges a match that may be a line editor's suggestion for the input being typed. */
-  #besideInput(page: ScreenText, match: TextRange, input: Copy): MatchState {
+  #besideInput(page: ScreenText, match: TextRange, input: EchoCopy): MatchState {
     if (match.end <= input.end) return "yes";
     const line = page.lineAt(input.end);
     const rowsBelow = page.placeOf(match.start).row - page.placeOf(line.end).row;
     if (rowsBelow > SUGGESTION_ROWS) return "yes";
-    const wording = page.text.slice(page.lineAt(match.start).start, match.end);
-    if (this.typing) {
-      this.#suggestions.add(wording);
-      return "no";
-    }
-
     const { visible } = page.cursor;
     const cursor = page.cursorOffset;
     const ahead = visible && cursor >= input.start && cursor <= line.end && cursor < match.end;
@@ -128,7 +167,8 @@ export class NewText {
       return inline ? "no" : "maybe";
     }
     // An editor that is still drawing has not yet put the cursor back in the input.
-    const drawing = (this.#cursorWasVisible && !visible) || this.#suggestions.has(wording);
+    const drawing = (this.#cursorWasVisible && !visible) ||
+      this.#suggestions.has(wordingOf(page, match));
     return drawing ? "maybe" : "yes";
   }
 
@@ -140,6 +180,11 @@ export class NewText {
       this.#old.hasLostItsTop(page) &&
       !this.#echo.find(page).some(({ typed }) => typed);
   }
+}
+
+/** The line of a match, up to its end. */
+function wordingOf(page: ScreenText, { start, end }: TextRange): string {
+  return page.text.slice(page.lineAt(start).start, end);
 }
 
 function size({ start, end }: TextRange): number {

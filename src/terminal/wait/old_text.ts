@@ -6,13 +6,15 @@ import { afterScroll, DIVIDER, type Place, type ScreenText } from "./screen_text
 export const FORGET_MS = 500;
 
 /** One match that must not count. */
-interface Mark {
+interface OldMatch {
   place: Place;
   readonly text: string;
   /** The letters just before it, which come along when it moves. */
   readonly lead: string;
   /** Whether to expect it elsewhere when it goes from its place. */
   readonly moves: boolean;
+  /** For a suggestion: its first cell. The answer may have the same text, in another style. */
+  readonly cell?: string;
   missingSince?: number;
   /** Whether other words have stood in its place since it went. */
   replaced?: boolean;
@@ -20,15 +22,14 @@ interface Mark {
 
 /** Follows the matches that do not count as they scroll, move and are painted again. */
 export class OldText {
-  #marks: Mark[] = [];
+  #marks: OldMatch[] = [];
   /** The marks that are in their places, by offset on the page last seen. */
-  #standing = new Map<number, Mark>();
+  #standing = new Map<number, OldMatch>();
   #rows: string[];
 
-  /** @param matches Those on `page`, which shows the screen before the input. */
-  constructor(page: ScreenText, matches: readonly TextRange[]) {
+  /** @param page The screen before the input. */
+  constructor(page: ScreenText) {
     this.#rows = [...page.rows];
-    for (const match of matches) this.#mark(page, match, true);
   }
 
   scroll(region: Region): void {
@@ -52,7 +53,7 @@ export class OldText {
       if (now - (mark.missingSince ?? now) >= FORGET_MS) return false;
       const start = page.offsetOf(mark.place);
       const there = page.text.slice(start, start + mark.text.length);
-      if (there === mark.text) {
+      if (there === mark.text && (!mark.cell || mark.cell === cellAt(page, start))) {
         // A repaint never shows other words on the way: Ready, Working, Ready is a new Ready.
         if (mark.replaced) return false;
         mark.missingSince = undefined;
@@ -97,6 +98,17 @@ export class OldText {
     this.#mark(page, match, false);
   }
 
+  /** Adds a match in a line editor's suggestion, which counts again once it is erased or restyled. */
+  addSuggestion(page: ScreenText, match: TextRange): void {
+    this.#mark(page, match, false, cellAt(page, match.start));
+  }
+
+  /** Adds a match that turns out to be from before the input. Disposing takes that back. */
+  add(page: ScreenText, match: TextRange): Disposable {
+    const added = this.#mark(page, match, true);
+    return { [Symbol.dispose]: () => this.#marks = this.#marks.filter((mark) => mark !== added) };
+  }
+
   /** Whether a repaint that is only half done could explain the match. */
   mayBeRepainting(page: ScreenText, match: TextRange): boolean {
     // Painting runs downwards, so text that moves up shows twice for a moment.
@@ -116,13 +128,19 @@ export class OldText {
     return top !== undefined && !page.text.includes(top.trim());
   }
 
-  #mark(page: ScreenText, match: TextRange, moves: boolean): void {
+  #mark(page: ScreenText, match: TextRange, moves: boolean, cell?: string): OldMatch {
     const text = page.text.slice(match.start, match.end);
-    this.#marks.push({ place: page.placeOf(match.start), text, lead: leadOf(page, match), moves });
+    const mark = { place: page.placeOf(match.start), text, lead: leadOf(page, match), moves, cell };
+    this.#marks.push(mark);
+    return mark;
   }
 }
 
-function resembles(mark: Mark, page: ScreenText, match: TextRange): boolean {
+function cellAt(page: ScreenText, offset: number): string {
+  return JSON.stringify(page.cellAt(offset));
+}
+
+function resembles(mark: OldMatch, page: ScreenText, match: TextRange): boolean {
   if (mark.text !== page.text.slice(match.start, match.end)) return false;
   const lead = leadOf(page, match);
   return lead.endsWith(mark.lead) || mark.lead.endsWith(lead);

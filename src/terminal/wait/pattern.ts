@@ -1,5 +1,6 @@
+import type { Clock } from "../../ports/clock.ts";
 import { messageOf, UsageError } from "../../support/errors.ts";
-import type { RegexBudget } from "./regex_budget.ts";
+import { RegexBudget } from "./regex_budget.ts";
 
 /** A stretch of a string, from `start` up to but not including `end`. */
 export interface TextRange {
@@ -14,6 +15,8 @@ export interface Pattern {
   test(text: string): boolean;
   /** The matches from left to right, none overlapping. */
   find(text: string): TextRange[];
+  /** Starts the time that a regex may take on one piece of output afresh. */
+  refill(): void;
 }
 
 /** Matching costs up to this many steps for each character. `.{1000}` takes about 1,000. */
@@ -35,6 +38,7 @@ export function literalPattern(wanted: string): Pattern {
   };
   return {
     seesBlanks: false,
+    refill() {},
     test: (text) => next(text, 0) >= 0,
     find(text) {
       const spans = [];
@@ -51,7 +55,8 @@ export function literalPattern(wanted: string): Pattern {
  *
  * @throws {UsageError} If it is malformed, too large, or needs backtracking.
  */
-export async function regexPattern(source: string, budget: RegexBudget): Promise<Pattern> {
+export async function regexPattern(source: string, clock: Clock): Promise<Pattern> {
+  const budget = new RegexBudget(clock);
   const { RE2JS } = await import("re2js");
   let regex: ReturnType<typeof RE2JS.compile>;
   try {
@@ -68,6 +73,7 @@ export async function regexPattern(source: string, budget: RegexBudget): Promise
   const test = (text: string): boolean => budget.spend(() => regex.test(text));
   return {
     seesBlanks: true,
+    refill: () => budget.refill(),
     test,
     find(text) {
       // Asking whether there is a match is several times faster than asking where.

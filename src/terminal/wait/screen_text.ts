@@ -43,6 +43,11 @@ export class ScreenText {
     this.text = text;
   }
 
+  /** Whether the first line began above the screen. */
+  get isCut(): boolean {
+    return this.text.startsWith(CUT);
+  }
+
   /** The matches, without the blanks at their ends. */
   find(pattern: Pattern): TextRange[] {
     const spans = pattern.find(this.text);

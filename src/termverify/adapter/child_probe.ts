@@ -3,9 +3,12 @@ import type { GeometryProbe } from "../../ports/geometry.ts";
 import type { Pseudoconsole, PseudoconsoleBinding } from "../../ports/pseudoconsole.ts";
 import { DureError } from "../../support/errors.ts";
 import { formatSize, type Size } from "../../support/size.ts";
-import { HostHandshake } from "../../terminal/host_handshake.ts";
+import { ScreenModel } from "../../terminal/screen_model.ts";
+import { Terminal } from "../../terminal/terminal.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
+/** The model only answers the console host's queries, so it need not have the size under test. */
+const UNSEEN = { size: { columns: 2, rows: 1 }, scrollback: 0 };
 const SIDE_VALUES = 0x10000;
 
 /** The status by which a probe child reports its size. Text would be garbled on a tiny screen. */
@@ -53,7 +56,8 @@ export class ChildProbe implements GeometryProbe {
 
   #begin(size: Size): Measurement {
     const key = formatSize(size);
-    const child = this.#binding.spawn({ command: this.#command, size });
+    const app = this.#binding.spawn({ command: this.#command, size });
+    const child = new Terminal({ app, model: new ScreenModel(UNSEEN), clock: this.#clock });
     // The answer is the status, so nobody waits for the console to go or minds if it will not.
     const close = () => void child.close().catch(() => {});
     // Only answers are kept: a probe that failed on a busy machine deserves another try.
@@ -61,15 +65,14 @@ export class ChildProbe implements GeometryProbe {
       if (this.#measurements.get(key) === measurement) this.#measurements.delete(key);
       close();
     };
-    const measurement = { size: this.#answerOf(child), abandon, interested: 0 };
+    const measurement = { size: this.#answerOf(app), abandon, interested: 0 };
+    child.start();
     measurement.size.then(close, abandon);
     this.#measurements.set(key, measurement);
     return measurement;
   }
 
   async #answerOf(child: Pseudoconsole): Promise<Size> {
-    // If the console breaks, the child's status or the timeout says so.
-    serve(child).catch(() => {});
     const status = await within(this.#clock, PROBE_TIMEOUT_MS, child.exited);
     if (status === LATE) {
       throw new DureError(`the size probe did not answer in ${PROBE_TIMEOUT_MS / 1000} s`);
@@ -81,10 +84,4 @@ export class ChildProbe implements GeometryProbe {
     }
     return { columns, rows: status.code % SIDE_VALUES };
   }
-}
-
-/** Drains the child's output and answers the opening query, without the cost of a screen model. */
-async function serve(child: Pseudoconsole): Promise<void> {
-  const opening = HostHandshake.answering(child);
-  for (let bytes; (bytes = await child.read());) opening.filter(bytes);
 }

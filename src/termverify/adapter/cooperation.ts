@@ -13,6 +13,32 @@ export interface CooperationOptions {
   readonly resolveDirectory: DirectoryProbe;
 }
 
+/** The variables by which each constraint reaches the app. */
+const VARIABLES = {
+  seed: (seed: string) => ({ TERMVERIFY_SEED: seed }),
+  clock: ({ initial_ms }: RunConfig["clock"]) => ({ TERMVERIFY_CLOCK_INITIAL_MS: `${initial_ms}` }),
+  // Not LANG or LC_ALL: a language tag is not the name of a locale that the system has.
+  locale: (locale: string) => ({ TERMVERIFY_LOCALE: locale }),
+  timezone: { TZ: "UTC0", TERMVERIFY_TIMEZONE: "UTC" },
+  filesystem: (root: string) => ({ TERMVERIFY_FS_ROOT: root }),
+  network: { TERMVERIFY_NETWORK: "deny" },
+};
+
+/** All that the cooperation ports deliver for a config that they accept. */
+export function cooperationVariables(
+  { seed, clock, locale }: RunConfig,
+  root: string,
+): Environment {
+  return {
+    ...VARIABLES.seed(seed),
+    ...VARIABLES.clock(clock),
+    ...VARIABLES.locale(locale),
+    ...VARIABLES.timezone,
+    ...VARIABLES.filesystem(root),
+    ...VARIABLES.network,
+  };
+}
+
 /**
  * Ports that tell the app its constraints through `TERMVERIFY_*` variables, and claim no more than
  * that. They create, delete and confine nothing.
@@ -20,14 +46,12 @@ export interface CooperationOptions {
 export function cooperationPorts(options: CooperationOptions): ConstraintPorts {
   const { roots, directory, resolveDirectory } = options;
   return {
-    seed: (seed, runId) => receipt(runId, "seed", seed, { TERMVERIFY_SEED: seed }),
-    clock: (clock, runId) =>
-      receipt(runId, "clock", clock, { TERMVERIFY_CLOCK_INITIAL_MS: String(clock.initial_ms) }),
-    // Not LANG or LC_ALL: a language tag is not the name of a locale that the system has.
-    locale: (locale, runId) => receipt(runId, "locale", locale, { TERMVERIFY_LOCALE: locale }),
+    seed: (seed, runId) => receipt(runId, "seed", seed, VARIABLES.seed(seed)),
+    clock: (clock, runId) => receipt(runId, "clock", clock, VARIABLES.clock(clock)),
+    locale: (locale, runId) => receipt(runId, "locale", locale, VARIABLES.locale(locale)),
     timezone: (zone, runId) =>
       zone === "UTC"
-        ? receipt(runId, "timezone", zone, { TZ: "UTC0", TERMVERIFY_TIMEZONE: zone })
+        ? receipt(runId, "timezone", zone, VARIABLES.timezone)
         : unsupported(`The time zone ${JSON.stringify(zone)} cannot be delivered\nUse UTC`),
     filesystem(filesystem, runId) {
       const { root_id } = filesystem;
@@ -41,11 +65,11 @@ export function cooperationPorts(options: CooperationOptions): ConstraintPorts {
         const path = root === undefined ? roots[root_id] : directory;
         return refuse(`"${path}" is not a directory\nCreate it, or name another`);
       }
-      return receipt(runId, "filesystem", filesystem, { TERMVERIFY_FS_ROOT: root }, cwd);
+      return receipt(runId, "filesystem", filesystem, VARIABLES.filesystem(root), cwd);
     },
     network: (network, runId) =>
       network.mode === "deny"
-        ? receipt(runId, "network", network, { TERMVERIFY_NETWORK: "deny" })
+        ? receipt(runId, "network", network, VARIABLES.network)
         : unsupported('A network allow-list cannot be delivered\nUse the mode "deny"'),
   };
 }

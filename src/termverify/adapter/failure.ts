@@ -1,4 +1,5 @@
 import { DureError, messageOf } from "../../support/errors.ts";
+import { TERMINAL_FAULTS, TerminalError } from "../../terminal/terminal_error.ts";
 import { clip } from "../transcript/clip.ts";
 import type { TranscriptLimitError } from "../transcript/limits.ts";
 import type { JsonObject } from "../transcript/record.ts";
@@ -19,31 +20,36 @@ export function detail(text: string): string {
   return clip(text.toWellFormed(), MAX_DETAIL_BYTES);
 }
 
-const STEPS = {
-  "spawn": "The app could not be started",
-  "write": "The input could not be written",
-  "resize": "The terminal could not be resized",
-  "read": "The app's output could not be read",
-  "normalizer": "The screen model could not be created",
-  "normalize": "The screen model could not follow the app",
-  "snapshot": "The screen could not be captured",
-  "exit-record": "The app's exit status could not be read",
-  "close": "The terminal could not be closed",
+const PHASES = {
+  ...TERMINAL_FAULTS,
+  normalizer: "The screen model could not be created",
+  normalize: "The screen model could not follow the app",
+  snapshot: "The screen could not be captured",
 };
 
-export type Phase = keyof typeof STEPS;
+export type Phase = keyof typeof PHASES;
 
-export function failureDuring(step: Phase, cause: unknown, more: JsonObject = {}): Failure {
+export function failureDuring(phase: Phase, cause: unknown, more: JsonObject = {}): Failure {
   const reason = detail(messageOf(cause));
-  return new Failure(`${STEPS[step]}: ${reason}`, { during: step, reason, ...more });
+  return new Failure(`${PHASES[phase]}: ${reason}`, { during: phase, reason, ...more });
 }
 
-/** Runs `action`, and blames `step` for whatever it throws. */
-export function during<T>(step: Phase, action: () => T): T {
+/** Whatever has ended a run, as a failure to record. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof TerminalError) return failureDuring(error.during, error.cause);
+  const message = error instanceof DureError
+    ? error.message
+    : `A callback threw: ${messageOf(error)}`;
+  return new Failure(message, { during: "read" });
+}
+
+/** Runs `action`, and blames `phase` for whatever it throws. */
+export function during<T>(phase: Phase, action: () => T): T {
   try {
     return action();
   } catch (cause) {
-    throw failureDuring(step, cause);
+    throw failureDuring(phase, cause);
   }
 }
 

@@ -3,9 +3,9 @@ import type { GeometryProbe } from "../../ports/geometry.ts";
 import type { Environment, PseudoconsoleBinding } from "../../ports/pseudoconsole.ts";
 import type { Screen, ScreenOptions } from "../../screen/screen.ts";
 import { UsageError } from "../../support/errors.ts";
+import type { Condition } from "../../terminal/wait/monitors.ts";
 import type { RunConfig, Subject } from "../transcript/record.ts";
 import type { ConstraintPorts } from "./constraints.ts";
-import type { Condition } from "./goal.ts";
 import { checkPositive } from "./input.ts";
 import { checkMarkerPrefix } from "./marker.ts";
 

@@ -5,14 +5,14 @@ import type {
   Entry,
   Exit,
   InputKind,
-  JsonObject,
-  Notice,
   Observation,
   OutcomeKind,
   Payloads,
 } from "../transcript/record.ts";
 import { Recorder } from "../transcript/recorder.ts";
-import { during, overLimit } from "./failure.ts";
+import { portFailure } from "./constraints.ts";
+import type { EpochOutput } from "./epoch_log.ts";
+import { during, type Failure, missingExitStatus, overLimit } from "./failure.ts";
 
 /** How a run ended: its last record. */
 export type Outcome = Entry<OutcomeKind>;
@@ -20,16 +20,13 @@ export type Outcome = Entry<OutcomeKind>;
 /** The part of an observation that comes from the screen. */
 export type ScreenObservation = Pick<Observation, "state" | "ui" | "frame">;
 
-/** What an epoch leaves to be recorded. */
-export interface EpochOutput {
-  readonly diagnostics: readonly Notice[];
-  /** The raw output. */
-  readonly output: string;
+/** The last epoch of a run that was stopped. */
+export function forcedStop(output = ""): EpochOutput {
+  const message = "The app and its process tree were ended";
+  return { diagnostics: [{ code: "forced-termination", message }], output };
 }
 
-type FailureNotice = Omit<Notice, "details"> & { readonly details: JsonObject };
-
-export function exitOf({ code, signal }: ExitStatus): Exit {
+function exitOf({ code, signal }: ExitStatus): Exit {
   return signal === undefined ? { kind: "code", value: code } : { kind: "signal", value: signal };
 }
 
@@ -51,11 +48,18 @@ function snapshotOf(screen: Screen): ScreenObservation {
 export class RunRecorder {
   readonly recorder: Recorder;
   #time: number;
+  #wasReady = false;
+  #outcome: Outcome | undefined;
   #snapshot: ScreenObservation | undefined;
 
   constructor(runId: string, started: Payloads["run.started"], readonly recorded: boolean) {
     this.recorder = new Recorder(runId, structuredClone(started));
     this.#time = started.config.clock.initial_ms;
+  }
+
+  /** Set once the run is over. */
+  get outcome(): Outcome | undefined {
+    return this.#outcome;
   }
 
   /** The run's manual time. */
@@ -70,11 +74,15 @@ export class RunRecorder {
   unsupported(payload: Payloads["run.unsupported"]): Outcome {
     const { constraint, message: reason } = payload;
     const outcome = { kind: "run.unsupported", payload } as const;
-    this.#append(
-      { kind: "capability.result", payload: { constraint, status: "unsupported", reason } },
-      outcome,
-    );
-    return outcome;
+    try {
+      this.#append(
+        { kind: "capability.result", payload: { constraint, status: "unsupported", reason } },
+        outcome,
+      );
+    } catch (cause) {
+      throw portFailure(constraint, cause);
+    }
+    return this.#outcome = outcome;
   }
 
   /** @throws {Failure} If the input does not fit. */
@@ -95,47 +103,64 @@ export class RunRecorder {
   }
 
   /** @throws {Failure} If the epoch does not fit. */
-  ready(findings: EpochOutput): void {
-    if (this.recorded) this.#append(...this.#diagnostics(findings), this.#observation(findings));
+  ready(epoch: EpochOutput): void {
+    if (this.recorded) this.#append(...this.#diagnostics(epoch), this.#observation(epoch));
+    this.#wasReady = true;
   }
 
-  /** @throws {Failure} If the last epoch's output does not fit. */
-  finished(findings: EpochOutput, exit: Exit): Outcome {
+  /** @throws {Failure} If the last epoch's output does not fit, or there is no status. */
+  finished(epoch: EpochOutput, status: ExitStatus | undefined): Outcome {
+    if (!status) throw missingExitStatus();
+    const exit = exitOf(status);
     const outcome = { kind: "run.finished", payload: { exit } } as const;
-    if (!this.recorded) return outcome;
+    if (!this.recorded) return this.#outcome = outcome;
     const close = (observation: Entry) =>
-      this.recorder.appendClosing(...this.#diagnostics(findings), observation, outcome);
-    let overflow = close(this.#observation(findings, exit));
+      this.recorder.appendClosing(...this.#diagnostics(epoch), observation, outcome);
+    let overflow = close(this.#observation(epoch, exit));
     // With no output the frame is the one recorded last, so a stop can do without it and never fails.
-    if (overflow && findings.output === "") {
-      overflow = close(this.#observation(findings, exit, false));
+    if (overflow && epoch.output === "") {
+      overflow = close(this.#observation(epoch, exit, false));
     }
     if (overflow) throw overLimit(overflow);
-    return outcome;
+    return this.#outcome = outcome;
   }
 
-  /** @param exit Given if the app had already ended, which is then observed first. */
-  failed(error: FailureNotice, findings?: EpochOutput, exit?: Exit): Outcome {
+  /**
+   * @param status Given if the app had ended before the failure.
+   * @param isStuck Whether the terminal could not be closed afterwards.
+   */
+  failed(
+    { message, details }: Failure,
+    epoch?: EpochOutput,
+    status?: ExitStatus,
+    isStuck = false,
+  ): Outcome {
+    const code = this.#wasReady ? "adapter-runtime-failed" : "adapter-start-failed";
+    // In these two cases an app that had already ended is most likely the explanation.
+    const explains = "abort-deadline-ms" in details || details.during === "normalize";
+    const exit = status && explains ? exitOf(status) : undefined;
+    const closing = isStuck ? { close: "failed" } : undefined;
     const outcomeWith = (more = {}): Outcome => ({
       kind: "run.failed",
-      payload: { error: { ...error, details: { ...error.details, ...more } } },
+      payload: { error: { code, message, details: { ...details, ...closing, ...more } } },
     });
-    if (!this.recorded) return outcomeWith();
+    if (!this.recorded) return this.#outcome = outcomeWith();
     const endings: Entry[][] = [];
-    if (findings) {
-      const diagnostics = this.#diagnostics(findings);
+    if (epoch) {
+      const diagnostics = this.#diagnostics(epoch);
       if (exit) {
         const omitted = { "observation-frame": "omitted-budget" };
         endings.push(
-          [...diagnostics, this.#observation(findings, exit), outcomeWith()],
-          [...diagnostics, this.#observation(findings, exit, false), outcomeWith(omitted)],
+          [...diagnostics, this.#observation(epoch, exit), outcomeWith()],
+          [...diagnostics, this.#observation(epoch, exit, false), outcomeWith(omitted)],
         );
       }
       endings.push([...diagnostics, outcomeWith()]);
     }
     // The fullest ending that fits. The recorder has kept room for the last.
     endings.push([outcomeWith()]);
-    return endings.find((ending) => !this.recorder.appendClosing(...ending))!.at(-1) as Outcome;
+    const ending = endings.find((ending) => !this.recorder.appendClosing(...ending))!;
+    return this.#outcome = ending.at(-1) as Outcome;
   }
 
   #diagnostics({ diagnostics }: EpochOutput): Entry[] {

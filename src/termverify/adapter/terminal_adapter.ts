@@ -1,15 +1,24 @@
+import { type Clock, LATE, systemClock, within } from "../../ports/clock.ts";
 import type { Screen } from "../../screen/screen.ts";
-import { messageOf, UsageError } from "../../support/errors.ts";
-import { checkUntil } from "../../terminal/wait/until.ts";
-import type { Payloads, Transcript } from "../transcript/record.ts";
-import { negotiate, portFailure, spawnOverlay } from "./constraints.ts";
+import { DureError, UsageError } from "../../support/errors.ts";
+import type { Size } from "../../support/size.ts";
+import { parseUntil } from "../../terminal/condition.ts";
+import type { TerminalRequest } from "../../terminal/request.ts";
+import { Terminal } from "../../terminal/terminal.ts";
+import { onTerminal } from "../../terminal/terminal_error.ts";
+import { compileCondition, type Condition } from "../../terminal/wait/monitors.ts";
+import type { RunConfig, Transcript } from "../transcript/record.ts";
+import { negotiate, spawnOverlay } from "./constraints.ts";
 import { describeSubject, runConfig } from "./defaults.ts";
-import { Failure, missingExitStatus } from "./failure.ts";
-import type { Condition, Goal } from "./goal.ts";
-import { actionOf, type Input, type InputEffect, textAction } from "./input.ts";
+import { EpochLog, type EpochOutput } from "./epoch_log.ts";
+import { Epochs } from "./epochs.ts";
+import { Failure, failureOf, missingExitStatus } from "./failure.ts";
+import { proveSize, refuseSize, type SizeChange } from "./geometry.ts";
+import { encodeFixedInput, entryOf, type Input, parseInput, textEntry } from "./input.ts";
+import { DEFAULT_MARKER_PREFIX } from "./marker.ts";
+import { openModel } from "./open_model.ts";
 import { type AdapterOptions, checkOptions, type RunOptions } from "./options.ts";
-import { type EpochOutput, exitOf, type Outcome, RunRecorder } from "./run_recorder.ts";
-import { Terminal } from "./terminal.ts";
+import { forcedStop, type Outcome, RunRecorder } from "./run_recorder.ts";
 
 /** How one step went. */
 export interface StepResult {
@@ -18,11 +27,6 @@ export interface StepResult {
   /** Set if the run is over. */
   readonly outcome?: Outcome;
 }
-
-const FORCED_STOP: EpochOutput = {
-  diagnostics: [{ code: "forced-termination", message: "The app and its process tree were ended" }],
-  output: "",
-};
 
 /**
  * Drives one app on a terminal of its own, an input at a time, and records a
@@ -41,32 +45,36 @@ const FORCED_STOP: EpochOutput = {
  */
 export class TerminalAdapter implements AsyncDisposable {
   #options: AdapterOptions;
-  #terminal: Terminal;
-  #evidence: RunRecorder | undefined;
+  #clock: Clock;
+  #recorder: RunRecorder | undefined;
+  #screen: Screen | undefined;
+  /** Present once the app has been started. */
+  #live: { terminal: Terminal; epochs: Epochs; log: EpochLog } | undefined;
   #step: Promise<StepResult> | undefined;
-  #everReady = false;
-  #outcome: Outcome | undefined;
+  #deadline = 0;
+  /** Aborted with the failure that ends the run. It also ends any size probe. */
+  #ending = new AbortController();
 
   /** @throws {UsageError} If an option is missing or unsound. */
   constructor(options: AdapterOptions) {
     checkOptions(options);
     this.#options = options;
-    this.#terminal = new Terminal(options);
+    this.#clock = options.clock ?? systemClock;
   }
 
   /** The screen as the last step left it, even after the run. Absent if the run never got one. */
   get screen(): Screen | undefined {
-    return this.#terminal.screen;
+    return this.#screen;
   }
 
   /** Set once the run is over. */
   get outcome(): Outcome | undefined {
-    return this.#outcome;
+    return this.#recorder?.outcome;
   }
 
   /** The records so far. There are none if the run is not recorded. */
   get records(): Transcript {
-    return this.#evidence?.recorded ? this.#evidence.recorder.records : [];
+    return this.#recorder?.recorded ? this.#recorder.recorder.records : [];
   }
 
   /**
@@ -75,15 +83,17 @@ export class TerminalAdapter implements AsyncDisposable {
    * @throws {UsageError} If the run is not recorded, or not over.
    */
   serialize(): Uint8Array {
-    if (this.#evidence?.recorded && this.#outcome) return this.#evidence.recorder.serialize();
+    if (this.#recorder?.recorded && this.outcome) return this.#recorder.recorder.serialize();
     throw new UsageError("There is no transcript yet\nRecord the run, and let it end or stop it");
   }
 
   /** Negotiates the constraints, starts the app and waits until it is ready. */
   start(options: RunOptions = {}): Promise<StepResult> {
-    return this.#exclusively(() => {
-      if (this.#evidence) throw new UsageError("The run has already started\nMake a new adapter");
-      return this.#start(options);
+    return this.#exclusively(options.until, (until) => {
+      if (this.#recorder) throw new UsageError("The run has already started\nMake a new adapter");
+      const { config = runConfig(), runId = "run", subject = describeSubject() } = options;
+      this.#recorder = new RunRecorder(runId, { config, subject }, this.#options.record ?? true);
+      return () => this.#start(runId, config, until);
     });
   }
 
@@ -91,13 +101,19 @@ export class TerminalAdapter implements AsyncDisposable {
    * Carries out one input, and waits for the marker and for `until`, whichever of them apply. Text
    * that was on the screen before the input, and the input's own echo, do not meet a wait condition.
    */
-  send(input: Input, until?: Condition): Promise<StepResult> {
-    return this.#exclusively(() => {
-      const { time } = this.#openRun();
+  send(input: Input, condition?: Condition): Promise<StepResult> {
+    return this.#exclusively(condition, (until) => {
+      const recorder = this.#openRun();
+      const parsed = parseInput(input);
       const fixed = this.#options.mode !== "unmodified";
-      const action = actionOf(input, { time, modes: this.screen!.modes, fixed });
-      const echo = "text" in input ? input.text : "paste" in input ? input.paste : "";
-      return this.#epoch(action, this.#terminal.goal(until, true), echo);
+      const entry = entryOf(parsed, { time: recorder.time, modes: this.#screen!.modes, fixed });
+      return async () => {
+        recorder.input(entry);
+        if ("resize" in parsed) await this.#inTime(this.#prove(parsed.resize, "resize"));
+        const inputs = "advanceMs" in parsed ? [] : [parsed];
+        if (fixed && "key" in parsed) encodeFixedInput(parsed, this.#screen!.modes);
+        return await this.#epoch({ inputs, until, onlyNew: true }, true);
+      };
     });
   }
 
@@ -105,30 +121,50 @@ export class TerminalAdapter implements AsyncDisposable {
    * Waits for `until`, which may hold already, and sends nothing. Each observation follows an input,
    * so this is recorded as the input of no text.
    */
-  waitFor(until: Condition): Promise<StepResult> {
-    return this.#exclusively(() => {
-      const action = textAction("", this.#openRun().time);
-      return this.#epoch(action, this.#terminal.goal(until, false));
+  waitFor(condition: Condition): Promise<StepResult> {
+    return this.#exclusively(condition, (until) => {
+      const recorder = this.#openRun();
+      return () => {
+        recorder.input(textEntry("", recorder.time));
+        return this.#epoch({ until }, false);
+      };
     });
   }
 
   /** Ends the app and its process tree, without reading any more of its output. */
   stop(): Promise<StepResult> {
-    return this.#exclusively(() => {
+    return this.#exclusively(undefined, () => {
       this.#openRun().stop();
-      return this.#finish(FORCED_STOP, true).catch((error) => this.#fail(error));
+      return () => this.#finish(forcedStop(), true);
     });
   }
 
   /** Ends the run if it is open: a step that is under way fails, and an idle run is stopped. */
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#terminal.interrupt(new Failure("The adapter was disposed of", { during: "read" }));
+    this.#interrupt(new Failure("The adapter was disposed of", { during: "read" }));
     await this.#step?.catch(() => {});
-    if (this.#evidence && !this.#outcome) await this.stop();
+    if (this.#recorder && !this.outcome) await this.stop();
   }
 
-  async #exclusively(step: () => Promise<StepResult>): Promise<StepResult> {
+  /**
+   * Runs one step. What `prepare` throws is the caller's mistake and changes nothing. What the work
+   * that it gives throws ends the run.
+   */
+  async #exclusively(
+    condition: Condition | undefined,
+    prepare: (until: Condition[]) => () => Promise<StepResult>,
+  ): Promise<StepResult> {
     if (this.#step) throw new UsageError("Another step is under way\nAwait it first");
+    const until = condition === undefined
+      ? []
+      : [typeof condition === "function" ? condition : parseUntil(condition)];
+    const step = async () => {
+      const compiled = until[0] && compileCondition(until[0], this.#clock);
+      if (compiled instanceof Promise) await compiled;
+      const work = prepare(until);
+      this.#deadline = this.#clock.now() + this.#options.deadlineMs;
+      return await Promise.try(work).catch((error) => this.#fail(error));
+    };
     try {
       return await (this.#step = step());
     } finally {
@@ -137,112 +173,109 @@ export class TerminalAdapter implements AsyncDisposable {
   }
 
   #openRun(): RunRecorder {
-    if (!this.#evidence) throw new UsageError("The run has not started\nCall start() first");
-    if (this.#outcome) throw new UsageError("The run is over\nLook at each step's outcome");
-    return this.#evidence;
+    if (!this.#recorder) throw new UsageError("The run has not started\nCall start() first");
+    if (this.outcome) throw new UsageError("The run is over\nLook at each step's outcome");
+    return this.#recorder;
   }
 
-  async #start(options: RunOptions): Promise<StepResult> {
-    const { config = runConfig(), runId = "run", subject = describeSubject(), until } = options;
-    const { constraints = {}, variables = {}, record = true, hasTerminal } = this.#options;
-    const terminal = this.#terminal;
-    if (typeof until === "object") checkUntil(until);
-    const evidence = this.#evidence = new RunRecorder(runId, { config, subject }, record);
-    try {
-      terminal.startDeadline();
-      const agreed = negotiate({
-        runId,
-        config,
-        ports: constraints,
-        hasTerminal: hasTerminal ?? (() => true),
-        accept: (result) => evidence.applied(result),
-      });
-      if (!Array.isArray(agreed)) {
-        this.#outcome = this.#refuse(agreed);
-        await terminal.close();
-        return { ready: false, outcome: this.#outcome };
-      }
-      const overlay = spawnOverlay(agreed, variables);
-      const size = { columns: config.terminal.columns, rows: config.terminal.rows };
-      // The proof costs a process start, so it runs beside all that follows.
-      terminal.prove(size, "spawn");
-      evidence.capture(await terminal.openScreen(size));
-      using goal = terminal.goal(until, true);
-      await goal.watch();
-      terminal.spawn({ size, ...overlay });
-      return await this.#observe(goal);
-    } catch (error) {
-      if (!(error instanceof UsageError) || terminal.findings) return await this.#fail(error);
-      // A condition that cannot be run. Nothing was started, so the caller may try again.
-      this.#evidence = undefined;
-      this.#terminal = new Terminal(this.#options);
-      await terminal.close();
-      throw error;
+  async #start(runId: string, config: RunConfig, until: Condition[]): Promise<StepResult> {
+    const { constraints: ports = {}, variables = {}, hasTerminal = () => true } = this.#options;
+    const recorder = this.#recorder!;
+    const accept = recorder.applied.bind(recorder);
+    const agreed = negotiate({ runId, config, ports, hasTerminal, accept });
+    if (!Array.isArray(agreed)) return { ready: false, outcome: recorder.unsupported(agreed) };
+    const overlay = spawnOverlay(agreed, variables);
+    const size = { columns: config.terminal.columns, rows: config.terminal.rows };
+    // The proof costs a process start, so it runs beside all that follows.
+    const proof = this.#prove(size, "spawn");
+    const interrupt = (error: unknown) => this.#interrupt(error);
+    const { model, watch } = await openModel(size, this.#options, interrupt);
+    recorder.capture(this.#screen = model.screen);
+
+    this.#ending.signal.throwIfAborted();
+    const { binding, command, mode, markerPrefix = DEFAULT_MARKER_PREFIX } = this.#options;
+    const app = onTerminal("spawn", () => binding.spawn({ command, size, ...overlay }));
+    const terminal = new Terminal({ app, model, clock: this.#clock });
+    this.#live = {
+      terminal,
+      log: new EpochLog(terminal, recorder.recorded),
+      epochs: new Epochs(terminal, model.screen, mode === "unmodified" ? undefined : markerPrefix),
+    };
+    watch(terminal);
+    terminal.start();
+    return await this.#epoch({ until }, true, proof);
+  }
+
+  /** Refuses a size, or sets about proving it. A proof that fails ends the run. */
+  #prove(size: Size, change: SizeChange): Promise<void> | undefined {
+    const { geometry, record = true } = this.#options;
+    refuseSize(size, change, record);
+    return geometry &&
+      proveSize(geometry, size, change, this.#ending.signal).catch((each) => this.#interrupt(each));
+  }
+
+  /** Waits for a proof, within what is left of the step's time. */
+  async #inTime(proof: Promise<void> | undefined): Promise<void> {
+    if (!proof) return;
+    const { signal } = this.#ending;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const end = () => resolve();
+    if (signal.aborted) end();
+    signal.addEventListener("abort", end);
+    const result = await within(this.#clock, this.#timeLeft, Promise.race([proof, promise]));
+    signal.removeEventListener("abort", end);
+    signal.throwIfAborted();
+    if (result === LATE) throw this.#live!.log.late(this.#options.deadlineMs, "probe");
+  }
+
+  get #timeLeft(): number {
+    return Math.max(this.#deadline - this.#clock.now(), 0);
+  }
+
+  async #epoch(
+    request: TerminalRequest,
+    withMarker: boolean,
+    proof?: Promise<void>,
+  ): Promise<StepResult> {
+    const { terminal, epochs, log } = this.#live!;
+    const outcome = await epochs.perform({ ...request, timeoutMs: this.#timeLeft }, withMarker);
+    if (outcome.kind === "timeout") {
+      if (terminal.isDisconnected) throw missingExitStatus();
+      throw log.late(this.#options.deadlineMs, outcome.typed === undefined ? "read" : "write");
     }
-  }
-
-  #refuse(refusal: Payloads["run.unsupported"]): Outcome {
-    try {
-      return this.#evidence!.unsupported(refusal);
-    } catch (cause) {
-      throw portFailure(refusal.constraint, cause);
-    }
-  }
-
-  async #epoch(action: InputEffect, goal: Goal, echo?: string): Promise<StepResult> {
-    using _goal = goal;
-    const terminal = this.#terminal;
-    const watching = goal.watch(echo);
-    if (watching) await watching;
-    try {
-      terminal.startDeadline();
-      this.#evidence!.input(action.entry);
-      if (action.failure) throw action.failure;
-      if (action.resize) await terminal.resize(action.resize);
-      if (action.write) terminal.write(action.write);
-      return await this.#observe(goal);
-    } catch (error) {
-      return await this.#fail(error);
-    }
-  }
-
-  async #observe(goal: Goal): Promise<StepResult> {
-    const terminal = this.#terminal;
-    await terminal.readUntil(goal);
-    if (terminal.over) return await this.#finish(terminal.findings!, await goal.metAtExit());
-    this.#evidence!.capture(terminal.screen!);
-    this.#evidence!.ready(terminal.findings!);
-    terminal.endEpoch();
-    this.#everReady = true;
+    if (proof) await this.#inTime(proof);
+    if (terminal.hasExited) return await this.#finish(log.epoch!, outcome.kind === "met");
+    this.#recorder!.capture(this.#screen!);
+    this.#recorder!.ready(log.epoch!);
+    log.endEpoch();
     return { ready: true };
   }
 
-  async #finish(findings: EpochOutput, ready: boolean): Promise<StepResult> {
-    const terminal = this.#terminal;
-    const failure = await terminal.close();
-    if (failure) throw failure;
-    if (!terminal.status) throw missingExitStatus();
-    this.#evidence!.capture(terminal.screen!);
-    this.#outcome = this.#evidence!.finished(findings, exitOf(terminal.status));
-    return { ready, outcome: this.#outcome };
+  async #finish(epoch: EpochOutput, ready: boolean): Promise<StepResult> {
+    const { terminal } = this.#live!;
+    this.#ending.abort();
+    await terminal.close();
+    this.#recorder!.capture(this.#screen!);
+    return { ready, outcome: this.#recorder!.finished(epoch, terminal.status) };
+  }
+
+  /** Fails the step that is waiting, or else the next one. */
+  #interrupt(error: unknown): void {
+    this.#ending.abort(error);
+    this.#live?.terminal.fail(error);
   }
 
   /** Ends the run. What the caller's own callback threw is then thrown on. */
   async #fail(error: unknown): Promise<StepResult> {
-    const terminal = this.#terminal;
+    const { terminal, log } = this.#live ?? {};
     // Taken before the close: a status that we cause says nothing about the app.
-    const { findings, status } = terminal;
-    const { message, details } = error instanceof Failure
-      ? error
-      : new Failure(`A callback threw: ${messageOf(error)}`, { during: "read" });
-    const closing = await terminal.close() && { close: "failed" };
-    const code = this.#everReady ? "adapter-runtime-failed" : "adapter-start-failed";
-    const failure = { code, message, details: { ...details, ...closing } };
-    // In these two cases an app that had already ended is most likely the explanation.
-    const explains = "abort-deadline-ms" in details || details.during === "normalize";
-    const exit = status && explains ? exitOf(status) : undefined;
-    this.#outcome = this.#evidence!.failed(failure, findings, exit);
-    if (!(error instanceof Failure)) throw error;
-    return { ready: false, outcome: this.#outcome };
+    const [epoch, status] = [log?.epoch, terminal?.status];
+    const failure = failureOf(error);
+    this.#ending.abort();
+    const isStuck = failure.details.during === "close" ||
+      await terminal?.close().then(() => false, () => true);
+    const outcome = this.#recorder!.failed(failure, epoch, status, isStuck);
+    if (!(error instanceof DureError)) throw error;
+    return { ready: false, outcome };
   }
 }

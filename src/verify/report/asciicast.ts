@@ -9,6 +9,7 @@ export const MAX_CAST_LENGTH = 64 * 1024 * 1024;
 export class Asciicast {
   #clock: Clock;
   #lines: string[];
+  #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   #length = 0;
   #lastMs: number;
 
@@ -19,8 +20,9 @@ export class Asciicast {
     this.#lastMs = Math.round(clock.now());
   }
 
-  output(text: string): void {
-    if (this.#length > MAX_CAST_LENGTH) return;
+  output(chunk: Uint8Array): void {
+    const text = this.#decoder.decode(chunk, { stream: true });
+    if (text === "" || this.#length > MAX_CAST_LENGTH) return;
     this.#length += this.#add("o", text);
     if (this.#length > MAX_CAST_LENGTH) this.#add("m", "Too much output: the rest is left out");
   }

@@ -2,10 +2,9 @@
 import { systemClock } from "../../ports/clock.ts";
 import type { Cursor } from "../../screen/frame.ts";
 import type { Screen } from "../../screen/screen.ts";
+import { describeUntil } from "../../terminal/condition.ts";
 import { literalPattern, type Pattern, regexPattern } from "../../terminal/wait/pattern.ts";
-import { RegexBudget } from "../../terminal/wait/regex_budget.ts";
 import { ScreenText } from "../../terminal/wait/screen_text.ts";
-import { describeUntil } from "../../terminal/wait/until.ts";
 
 export interface Expectation {
   /** Words that follow "Expected". */
@@ -27,10 +26,9 @@ export function expectNoText(text: string): Expectation {
 
 /** @throws {UsageError} If the pattern cannot be run. */
 export async function expectMatch(regex: string): Promise<Expectation> {
-  const budget = new RegexBudget(systemClock);
-  const pattern = await regexPattern(regex, budget);
+  const pattern = await regexPattern(regex, systemClock);
   const holds = (screen: Screen): boolean => {
-    budget.refill();
+    pattern.refill();
     return shows(screen, pattern);
   };
   return { wanted: describeUntil({ regex }), holds };

@@ -4,9 +4,11 @@ import { formatKey, isChord } from "../../keys/chord.ts";
 import { encodeFixed } from "../../keys/fixed_encoding.ts";
 import type { Files } from "../../ports/files.ts";
 import { UsageError } from "../../support/errors.ts";
-import { type JsonPath, parseJsonc, quotePath } from "../../support/jsonc.ts";
+import { parseJsonc } from "../../support/jsonc.ts";
+import { type JsonPath, quotePath } from "../../support/schema.ts";
 import { formatSize } from "../../support/size.ts";
-import { describeUntil, type Until } from "../../terminal/wait/until.ts";
+import { describeUntil, type Until } from "../../terminal/condition.ts";
+import { cooperationVariables } from "../../termverify/adapter/cooperation.ts";
 import { runConfig } from "../../termverify/adapter/defaults.ts";
 import { MAX_SCENARIO_MIB, type ScenarioSource } from "./discover.ts";
 import {
@@ -23,14 +25,14 @@ import {
   type ScenarioFile,
   scenarioSchema,
   type StepFile,
-  type WaitFile,
+  WAIT_KINDS,
 } from "./schema.ts";
 import { readText } from "./text_file.ts";
 
 const LABEL_LENGTH = 60;
 
 /** The variables that the cooperation ports set. */
-const DELIVERED = /^(TZ|TERMVERIFY_(SEED|CLOCK_INITIAL_MS|LOCALE|TIMEZONE|FS_ROOT|NETWORK))$/i;
+const DELIVERED = Object.keys(cooperationVariables(runConfig(), ""));
 
 /** @throws {UsageError} Naming the file, the step and the key. */
 export async function loadScenario(files: Files, source: ScenarioSource): Promise<Scenario> {
@@ -69,7 +71,7 @@ class Loader {
   async load(): Promise<Scenario> {
     const { command, size, ready, cwd, env = {}, constraints = {} } = this.#file;
     const { seed = "0", clock = 0, locale = "C", root } = constraints;
-    const taken = Object.keys(env).find((name) => DELIVERED.test(name));
+    const taken = Object.keys(env).find((name) => DELIVERED.includes(name.toUpperCase()));
     if (taken !== undefined) {
       throw this.#fault(["env", taken], 'is set by dure\nRemove it, and see "constraints"');
     }
@@ -162,19 +164,16 @@ class Loader {
     return { kind: "snapshot", label: `snapshot ${quoted(name)}`, path, styles };
   }
 
-  async #until(wait: WaitFile, at: JsonPath): Promise<Until | undefined> {
-    const { until, untilRegex, untilGone, untilIdle } = wait;
-    if (until !== undefined) return { text: until };
-    if (untilGone !== undefined) return { gone: untilGone };
-    if (untilRegex !== undefined) {
-      await this.#match(untilRegex, [...at, "untilRegex"]);
-      return { regex: untilRegex };
-    }
-    if (untilIdle === undefined) return undefined;
-    if (untilIdle * 1000 < this.#deadlineMs) return { idleMs: untilIdle * 1000 };
+  async #until(wait: object, at: JsonPath): Promise<Until | undefined> {
+    const [key, value] = Object.entries(wait).find(([key]) => WAIT_KINDS.has(key)) ?? [];
+    if (key === undefined) return undefined;
+    const kind = WAIT_KINDS.get(key)!;
+    if (kind === "regex") await this.#match(value, [...at, key]);
+    if (kind !== "idleMs") return { [kind]: value } as Until;
+    if (value * 1000 < this.#deadlineMs) return { idleMs: value * 1000 };
     throw this.#fault(
-      [...at, "untilIdle"],
-      `is ${untilIdle} seconds, which cannot pass within the deadline of ${this.#deadlineMs} ms\n` +
+      [...at, key],
+      `is ${value} seconds, which cannot pass within the deadline of ${this.#deadlineMs} ms\n` +
         'Give it in seconds, as in 0.2, or raise "deadlineMs"',
     );
   }

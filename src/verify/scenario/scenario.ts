@@ -1,7 +1,7 @@
 /** A scenario that has been read and checked, and is ready to run. */
 import type { Environment } from "../../ports/pseudoconsole.ts";
-import type { Until } from "../../terminal/wait/until.ts";
-import type { Input } from "../../termverify/adapter/input.ts";
+import type { Until } from "../../terminal/condition.ts";
+import type { TerminalInput } from "../../terminal/input.ts";
 import type { RunConfig } from "../../termverify/transcript/record.ts";
 import type { Expectation } from "./expectation.ts";
 
@@ -30,7 +30,7 @@ interface Labelled {
 
 export interface InputStep extends Labelled {
   readonly kind: "input";
-  readonly input: Input;
+  readonly input: TerminalInput;
   readonly until?: Until;
 }
 

@@ -2,9 +2,10 @@
 import * as z from "zod/mini";
 import { parseKey } from "../../keys/chord.ts";
 import { UsageError } from "../../support/errors.ts";
-import { readBy } from "../../support/jsonc.ts";
+import { readBy, rule } from "../../support/schema.ts";
 import { parseSize } from "../../support/size.ts";
-import { MAX_REGEX_LENGTH, MAX_SOUGHT_LENGTH } from "../../terminal/wait/until.ts";
+import { CONDITION_KINDS, type ConditionKind, CONDITIONS } from "../../terminal/condition.ts";
+import { textSchema } from "../../terminal/input.ts";
 import { isLocale, isSeed } from "../../termverify/transcript/record_shape.ts";
 
 export const DEFAULT_DEADLINE_MS = 10_000;
@@ -16,24 +17,16 @@ function about<Schema extends z.ZodMiniType>(description: string, schema: Schema
   return z.optional(schema).check(z.describe(description));
 }
 
-function rule<T>(error: string, holds: (value: T) => boolean) {
-  return z.refine<T>(holds, { error });
-}
-
 /** Each key of `shape` as a `required` clause of JSON Schema, which cannot see a refinement. */
 function alternatives(shape: object): { required: string[] }[] {
   return Object.keys(shape).map((key) => ({ required: [key] }));
 }
 
-const typed = z.string().check(
-  z.minLength(1),
-  rule<string>("must not hold half of a surrogate pair", (text) => text.isWellFormed()),
-);
+const typed = textSchema().check(z.minLength(1));
 const noNul = rule<string>("must not hold a NUL character", (text) => !text.includes("\0"));
 const word = typed.check(noNul);
-const notBlank = rule<string>("must not be blank", (text) => text.trim() !== "");
-const sought = z.string().check(notBlank, z.maxLength(MAX_SOUGHT_LENGTH));
-const regex = z.string().check(notBlank, z.maxLength(MAX_REGEX_LENGTH));
+const sought = CONDITIONS.text.schema();
+const regex = CONDITIONS.regex.schema();
 const natural = z.int().check(z.minimum(0));
 const size = readBy(z.string(), parseSize);
 
@@ -44,15 +37,20 @@ const INPUTS = {
   resize: about("Resizes the terminal to COLUMNSxROWS.", size),
 };
 
-const WAITS = {
-  until: about("Waits until the app shows this text anew.", sought),
-  untilRegex: about("Waits until the app shows a match of this RE2 pattern anew.", regex),
-  untilGone: about("Waits until this text is no longer on the screen.", sought),
-  untilIdle: about(
-    "Waits until the app has printed nothing for this many seconds.",
-    z.number().check(z.gt(0)),
-  ),
-};
+/** Each condition that a step can wait for, by its key: its flag in camel case. */
+export const WAIT_KINDS: ReadonlyMap<string, ConditionKind> = new Map(
+  CONDITION_KINDS.filter((kind) => kind !== "exit").map((kind) => [
+    CONDITIONS[kind].flag.replace(/-(.)/g, (_, initial) => initial.toUpperCase()),
+    kind,
+  ]),
+);
+
+const WAITS: Record<`until${string}`, z.ZodMiniOptional> = Object.fromEntries(
+  WAIT_KINDS.entries().map(([key, kind]) => {
+    const { help, schema } = CONDITIONS[kind];
+    return [key, about(`Waits until ${help}.`, schema())];
+  }),
+);
 
 const CHECKS = {
   expect: about("The screen must show this text.", sought),
@@ -188,4 +186,3 @@ export const scenarioSchema = z.strictObject({
 
 export type ScenarioFile = z.output<typeof scenarioSchema>;
 export type StepFile = ScenarioFile["steps"][number];
-export type WaitFile = Pick<StepFile, keyof typeof WAITS>;

@@ -1,16 +1,16 @@
 /** Carries out the steps of one scenario, and says why when one fails. */
 import type { Clock } from "../../ports/clock.ts";
 import type { Files } from "../../ports/files.ts";
+import type { ExitStatus } from "../../ports/pseudoconsole.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { DureError } from "../../support/errors.ts";
-import { describeUntil, type Until } from "../../terminal/wait/until.ts";
-import type { Condition } from "../../termverify/adapter/goal.ts";
-import type { Input } from "../../termverify/adapter/input.ts";
-import type { Outcome } from "../../termverify/adapter/run_recorder.ts";
-import type { StepResult, TerminalAdapter } from "../../termverify/adapter/terminal_adapter.ts";
-import { type Exit, isObject } from "../../termverify/transcript/record.ts";
+import { describeUntil, type Until } from "../../terminal/condition.ts";
+import type { TerminalInput } from "../../terminal/input.ts";
+import type { WaitOutcome } from "../../terminal/request.ts";
+import type { Condition } from "../../terminal/wait/monitors.ts";
 import type { Expectation } from "./expectation.ts";
 import type { ExitStep, InputStep, Scenario, SnapshotStep, Step } from "./scenario.ts";
+import type { ScenarioApp } from "./scenario_app.ts";
 import {
   type DiffLine,
   diffSnapshots,
@@ -53,15 +53,16 @@ export class StepRunner {
   /** The paths of the snapshots written so far. */
   readonly updated: string[] = [];
   #scenario: Scenario;
-  #app: TerminalAdapter;
+  #app: ScenarioApp;
   #options: StepRunnerOptions;
   #awaitsReaction = false;
+  #hasTimedOut = false;
   /** Whether the screen was seen to rest, with no input or output since. */
   #atRest = false;
-  /** Whether the next change to the screen can only be the app's answer to the last input. */
-  #changeIsAnswer = false;
+  /** The screen before the last input, if any change to it can only be the app's answer to that. */
+  #unanswered: string | undefined;
 
-  constructor(scenario: Scenario, app: TerminalAdapter, options: StepRunnerOptions) {
+  constructor(scenario: Scenario, app: ScenarioApp, options: StepRunnerOptions) {
     this.#scenario = scenario;
     this.#app = app;
     this.#options = options;
@@ -73,9 +74,8 @@ export class StepRunner {
   }
 
   async start(): Promise<void> {
-    const { name, config, ready } = this.#scenario;
-    const runId = name.toLowerCase().replace(/[^a-z0-9._-]+/g, "-");
-    this.#demandReady(await this.#app.start({ runId, config, until: ready }), ready);
+    await this.#app.start();
+    await this.#act([], this.#scenario.ready);
   }
 
   async perform(step: Step): Promise<void> {
@@ -87,53 +87,59 @@ export class StepRunner {
     this.#awaitsReaction = false;
   }
 
-  /** Stops an app that is still running. */
-  async finish(): Promise<void> {
-    if (this.#app.outcome) return;
-    const { outcome } = await this.#app.stop();
-    if (outcome!.kind !== "run.finished") throw new StepFailure(describeEnd(outcome!));
-  }
-
-  get #screen(): Screen {
-    return this.#app.screen!;
-  }
-
   /** A cooperative app has said that its screen is complete, and one that has exited is done. */
   get #mayChange(): boolean {
-    return this.#scenario.mode === "unmodified" && !this.#app.outcome;
+    return this.#scenario.mode === "unmodified" && !this.#app.exit;
+  }
+
+  async #look<T>(read: (screen: Screen) => T): Promise<T> {
+    return (await this.#app.look(read))!;
+  }
+
+  async #wait(condition: Condition): Promise<boolean> {
+    const { kind } = await this.#app.perform({ until: [condition] });
+    this.#hasTimedOut = kind === "timeout";
+    return kind === "met";
   }
 
   async #send({ input, until }: InputStep): Promise<void> {
-    const { outcome } = this.#app;
-    if (outcome) throw new StepFailure(`The input could not be sent\n${describeEnd(outcome)}`);
-    this.#changeIsAnswer = this.#atRest && isTypingOrMoving(input);
+    const { exit } = this.#app;
+    if (exit) throw new StepFailure(`The input could not be sent\n${describeExit(exit)}`);
+    // An answer may be only a highlight or the cursor that moves, so text alone would not show it.
+    this.#unanswered = this.#atRest && isTypingOrMoving(input)
+      ? await this.#look((screen) => JSON.stringify(screen.frame()))
+      : undefined;
     this.#atRest = false;
-    this.#demandReady(await this.#app.send(input, until), until);
+    await this.#act([input], until);
   }
 
-  #demandReady({ ready, outcome }: StepResult, until: Until | undefined): void {
-    const { mode } = this.#scenario;
-    this.#awaitsReaction = mode === "unmodified" && until === undefined;
-    if (ready) return;
-    // An app that quits prints no marker. A crash must not pass for that.
-    if (outcome!.kind === "run.finished" && until === undefined && !this.#crashed) return;
+  async #act(inputs: TerminalInput[], until: Until | undefined): Promise<void> {
+    const outcome = await this.#app.perform({ inputs, until: until && [until] }, true);
+    this.#awaitsReaction = this.#scenario.mode === "unmodified" && until === undefined;
+    this.#hasTimedOut = outcome.kind === "timeout";
+    if (outcome.kind === "met") return;
+    if (outcome.kind === "timeout" && (outcome.typed !== undefined || !until)) {
+      throw this.#late(outcome);
+    }
     if (until) throw this.#unmet(describeUntil(until));
-    const hint = mode === "marker" && isTimeout(outcome!)
-      ? '\nAn app that prints no markers needs a scenario without "ready": "marker"'
-      : "";
-    throw new StepFailure(describeEnd(outcome!) + hint);
+    // An app that quits prints no marker. A crash must not pass for that.
+    if (this.#crashed) throw new StepFailure(describeExit(this.#app.exit!));
   }
 
   async #expect(expectation: Expectation): Promise<void> {
     if (await this.#comesToHold(expectation.holds)) return;
-    throw this.#unmet(expectation.wanted, expectation.found?.(this.#screen));
+    throw this.#unmet(
+      expectation.wanted,
+      await this.#look((screen) => expectation.found?.(screen)),
+    );
   }
 
   async #expectExit({ code }: ExitStep): Promise<void> {
-    const wanted = `the app to exit with status ${code}`;
-    if (!this.#app.outcome) await this.#app.waitFor({ exit: true });
-    const { kind, payload } = this.#app.outcome!;
-    if (kind !== "run.finished" || payload.exit.value !== code) throw this.#unmet(wanted);
+    if (!this.#app.exit) await this.#wait({ exit: true });
+    const { exit } = this.#app;
+    if (exit?.code !== code || exit.signal) {
+      throw this.#unmet(`the app to exit with status ${code}`);
+    }
   }
 
   async #expectSnapshot(step: SnapshotStep): Promise<void> {
@@ -146,24 +152,26 @@ export class StepRunner {
     const { message } = this.#unmet(`the screen in ${step.path}`);
     throw new StepFailure(
       `${message}\nIf the new screen is right, run with --update`,
-      diffSnapshots(expected, takeSnapshot(this.#screen, step.styles)),
+      diffSnapshots(expected, await this.#look((screen) => takeSnapshot(screen, step.styles))),
     );
   }
 
   async #updateSnapshot(step: SnapshotStep): Promise<void> {
+    // A file that already matches stays as its user saved it. One that cannot be read is replaced.
+    const old = await this.#readSnapshot(step).catch(() => undefined);
     const patience = { quietMs: UPDATE_QUIET_MS, giveUpMs: Infinity };
     const still = await this.#settle(patience, step.styles);
-    if (this.#broken) throw this.#unmet("a still screen");
-    const snapshot = takeSnapshot(this.#screen, step.styles);
+    if (this.#hasTimedOut) throw this.#unmet("a still screen");
+    const [snapshot, isSame] = await this.#look((screen) =>
+      [takeSnapshot(screen, step.styles), old && matchesSnapshot(screen, old)] as const
+    );
     if (!still && snapshot.rows.length > 0) {
       throw new StepFailure(
         `The screen was never still for ${UPDATE_QUIET_MS} ms, so no snapshot was written\n` +
           'Check a screen that keeps changing with "expect", or raise "deadlineMs"',
       );
     }
-    // A file that already matches stays as its user saved it. One that cannot be read is replaced.
-    const old = await this.#readSnapshot(step).catch(() => undefined);
-    if (old && matchesSnapshot(this.#screen, old)) return;
+    if (isSame) return;
     await this.#options.files.replace(step.path, formatSnapshot(snapshot));
     this.updated.push(step.path);
   }
@@ -174,26 +182,25 @@ export class StepRunner {
   }
 
   async #comesToHold(holds: (screen: Screen) => boolean): Promise<boolean> {
-    if (!this.#mayChange) return holds(this.#screen);
-    const held = holds(this.#screen);
-    if (held && this.#awaitsReaction) await this.#confirm(holds);
-    else await this.#app.waitFor(holds);
+    const held = await this.#look(holds);
+    if (held && this.#awaitsReaction) this.#refuseCrash();
+    if (!this.#mayChange) return held;
+    const isMet = await (held && this.#awaitsReaction ? this.#confirm(holds) : this.#wait(holds));
     this.#atRest &&= held;
-    return !this.#broken && holds(this.#screen);
+    return isMet || (!this.#hasTimedOut && await this.#look(holds));
   }
 
   /**
    * What held before the app could answer proves nothing yet. This waits until it has gone on
    * holding, or has ceased to and holds again.
    */
-  async #confirm(holds: (screen: Screen) => boolean): Promise<void> {
-    // An answer may be only a highlight or the cursor that moves, so text alone would not show it.
-    const before = this.#changeIsAnswer ? JSON.stringify(this.#screen.frame()) : undefined;
+  async #confirm(holds: (screen: Screen) => boolean): Promise<boolean> {
+    const before = this.#unanswered;
     using confirming = this.#stillness(CONFIRMING);
     using finishing = this.#stillness(FINISHING);
     let stillness = confirming;
     let inDoubt = true;
-    await this.#app.waitFor((screen, recheck) => {
+    const isMet = await this.#wait((screen, recheck) => {
       const held = holds(screen);
       inDoubt &&= held;
       if (!inDoubt) return held;
@@ -203,11 +210,15 @@ export class StepRunner {
       return stillness.look(screen.text(), recheck);
     });
     this.#atRest = inDoubt && stillness.state === "still";
-    if (inDoubt && this.#crashed) {
-      throw new StepFailure(
-        `${describeEnd(this.#app.outcome!)}\nIf it is meant to, say so with an "exit" step`,
-      );
-    }
+    if (inDoubt) this.#refuseCrash();
+    return isMet;
+  }
+
+  #refuseCrash(): void {
+    if (!this.#crashed) return;
+    throw new StepFailure(
+      `${describeExit(this.#app.exit!)}\nIf it is meant to, say so with an "exit" step`,
+    );
   }
 
   /** Whether the screen came to rest. */
@@ -217,7 +228,7 @@ export class StepRunner {
     using stillness = this.#stillness(patience);
     const isOver: Condition = (screen, recheck) =>
       stillness.look(screen.text() && formatSnapshot(takeSnapshot(screen, withStyles)), recheck);
-    await this.#app.waitFor(isOver);
+    await this.#wait(isOver);
     return stillness.state !== "gave up";
   }
 
@@ -230,50 +241,43 @@ export class StepRunner {
     });
   }
 
-  get #broken(): boolean {
-    return this.#app.outcome?.kind === "run.failed";
-  }
-
   /** Whether the app has ended badly, in a scenario that has no step to judge its status. */
   get #crashed(): boolean {
-    const { outcome } = this.#app;
-    return outcome?.kind === "run.finished" && outcome.payload.exit.value !== 0 &&
+    const { exit } = this.#app;
+    return exit !== undefined && exit.code !== 0 &&
       !this.#scenario.steps.some(({ kind }) => kind === "exit");
   }
 
+  #late({ typed }: WaitOutcome & { kind: "timeout" }): StepFailure {
+    const awaited = typed === undefined
+      ? 'a readiness marker\nAn app that prints no markers needs a scenario without "ready": "marker"'
+      : "the app to take its input";
+    return new StepFailure(
+      `Timed out after ${this.#scenario.deadlineMs} ms waiting for ${awaited}`,
+    );
+  }
+
   #unmet(wanted: string, found?: string): StepFailure {
-    const { outcome } = this.#app;
-    const late = outcome && isTimeout(outcome);
+    const { exit } = this.#app;
     const lines = [
-      `Expected ${wanted}${late ? ` within ${this.#scenario.deadlineMs} ms` : ""}`,
+      `Expected ${wanted}${this.#hasTimedOut ? ` within ${this.#scenario.deadlineMs} ms` : ""}`,
       found,
-      outcome && !late && describeEnd(outcome),
+      exit && describeExit(exit),
     ];
     return new StepFailure(lines.filter(Boolean).join("\n"));
   }
 }
 
 /** Other input, such as Enter, may be echoed or acknowledged well before it is answered. */
-function isTypingOrMoving(input: Input): boolean {
+function isTypingOrMoving(input: TerminalInput): boolean {
   if ("text" in input) return !/\p{Cc}/u.test(input.text);
   return "key" in input &&
     /^(Shift,)?(.|Space|Tab|Backspace|Delete|Home|End|Arrow\w+|Page\w+)$/.test(String(input.key));
 }
 
-/** Whether the deadline passed while the run waited for output, and not on a write or a probe. */
-function isTimeout({ kind, payload }: Outcome): boolean {
-  const details = kind === "run.failed" ? payload.error.details : undefined;
-  return isObject(details) && "abort-deadline-ms" in details && details.during === "read";
-}
-
-function describeEnd({ kind, payload }: Outcome): string {
-  if (kind === "run.finished") return describeExit(payload.exit);
-  return kind === "run.failed" ? payload.error.message : payload.message;
-}
-
-function describeExit({ kind, value }: Exit): string {
-  if (kind === "signal") return `The app was ended by ${value}`;
+function describeExit({ code, signal }: ExitStatus): string {
+  if (signal !== undefined) return `The app was ended by ${signal}`;
   // Crash statuses are known by their hexadecimal form.
-  const hex = value >= 2 ** 31 ? ` (0x${value.toString(16).toUpperCase()})` : "";
-  return `The app exited with status ${value}${hex}`;
+  const hex = code >= 2 ** 31 ? ` (0x${code.toString(16).toUpperCase()})` : "";
+  return `The app exited with status ${code}${hex}`;
 }

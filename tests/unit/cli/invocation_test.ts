@@ -1,4 +1,5 @@
 import { assertEquals, assertThrows } from "@std/assert";
+import { inputsOf } from "../../../cli/commands/send.ts";
 import { COMMANDS } from "../../../cli/commands.ts";
 import { Invocation } from "../../../cli/invocation.ts";
 import { waitOptionsOf } from "../../../cli/until.ts";
@@ -27,11 +28,12 @@ Deno.test("a program may follow --, whatever its name", () => {
 });
 
 Deno.test("a session comes as the first operand or as --id", () => {
-  assertEquals(read("kill", "7").session, "7");
-  assertEquals(read("kill", "--id", "7").session, "7");
-  assertEquals(read("resume").session, undefined);
+  assertEquals(read("kill", "7").sessions, ["7"]);
+  assertEquals(read("kill", "--id", "7").sessions, ["7"]);
+  assertEquals(read("resume").sessions, []);
   const send = read("send", "--id=build", "make");
-  assertEquals([send.session, send.operands], ["build", ["make"]]);
+  assertEquals([send.sessions, send.operands], [["build"], ["make"]]);
+  assertEquals(read("wait", "a", "--id", "b", "2").sessions, ["b", "a", "2"]);
 });
 
 Deno.test("text stays text, however much it looks like something else", () => {
@@ -43,11 +45,31 @@ Deno.test("text stays text, however much it looks like something else", () => {
   assertEquals(read("wait", "1", "--until=a=b\nc").text("until"), "a=b\nc");
 });
 
-Deno.test("keys keep their order", () => {
-  assertEquals(read("send", "1", "--key", "up", "--key=up", "--key", "Enter").all("key"), [
-    "up",
-    "up",
-    "Enter",
+Deno.test("texts and keys keep their order", () => {
+  assertEquals(
+    inputsOf(read("send", "1", "--key", "esc", ":wq", "--enter", "--key=up", "--", "-")),
+    [
+      { key: ["Escape"] },
+      { text: ":wq" },
+      { key: "Enter" },
+      { key: ["ArrowUp"] },
+      { text: "-" },
+    ],
+  );
+});
+
+Deno.test("texts that would run together are refused", () => {
+  const send = () => inputsOf(read("send", "1", "ls", "Enter"));
+  assertThrows(send, UsageError, "in quotes, and each key after --key");
+});
+
+Deno.test("conditions keep their order, and may repeat", () => {
+  const line = ["1", "--until-exit", "--until", "a", "--until-idle", "2s", "--until", "b"];
+  assertEquals(waitOptionsOf(read("wait", ...line)).until, [
+    { exit: true },
+    { text: "a" },
+    { idleMs: 2000 },
+    { text: "b" },
   ]);
 });
 
@@ -55,9 +77,8 @@ Deno.test("a slip in a command line is named, with its remedy", () => {
   refuses(["run", "--detatch", "x"], "Did you mean --detach?");
   refuses(["list", "-json"], "Did you mean --json?");
   refuses(["send", "1", "-rf"], "put -- before it");
-  refuses(["run", "-d", "x"], "Did you mean --detach?");
+  refuses(["run", "-n", "x"], "Did you mean --name?");
   refuses(["kill", "--all"], "See: dure kill --help");
-  refuses(["send", "1", "ls", "Enter"], "in quotes, and each key after --key");
   refuses(["list", "--constructor"], "has no option --constructor");
   refuses(["run"], "COMMAND is missing");
   refuses(["run", "--", ""], "COMMAND is missing");
@@ -67,19 +88,25 @@ Deno.test("a slip in a command line is named, with its remedy", () => {
   refuses(["verify"], "PATH is missing");
   refuses(["list", "--json=yes"], "--json takes no value");
   refuses(["wait", "1", "--until"], "--until needs a value");
-  refuses(["wait", "1", "--until", "a", "--until", "b"], "--until is given twice");
-  refuses(["wait", "1", "--until", "a", "--until-exit"], "one of --until and --until-exit");
+  refuses(["wait", "1", "--timeout", "1", "--timeout", "2"], "--timeout is given twice");
+  refuses(["wait", "1", "--until", " "], "--until must not be blank");
+  refuses(["send", "1", "x", "--settle", "1"], "--settle needs something to wait for");
   refuses(["peek", "1", "--format", "png"], 'takes text, ansi, json, svg, not "png"');
   refuses(["send", "1", "x", "--print"], "--print needs something to wait for");
 });
 
-Deno.test("a time is a plain number of seconds", () => {
-  const options = waitOptionsOf(read("wait", "1", "--until-idle", ".25", "--timeout", "90"));
-  assertEquals(options, { until: { idleMs: 250 }, timeoutMs: 90_000, screen: false });
-
-  for (const time of ["", "-1", "5s", "1,5", "0x10", "Infinity", "1e99"]) {
-    refuses(["wait", "1", "--until-exit", "--timeout", time], "--timeout takes a number");
+Deno.test("a time is a number of seconds, or has a unit", () => {
+  const times = { ".25": 250, "90": 90_000, "500ms": 500, "1.001S": 1001, "5m": 3e5, "1 h": 36e5 };
+  for (const [time, ms] of Object.entries(times)) {
+    assertEquals(waitOptionsOf(read("wait", "1", "--until-exit", "--timeout", time)).timeoutMs, ms);
   }
+  for (const time of ["", "-1", "5x", "s", "1,5", "0x10", "Infinity", "1e99", "9000h"]) {
+    refuses(["wait", "1", "--until-exit", "--timeout", time], "--timeout takes a time");
+  }
+});
+
+Deno.test("-d is --detach", () => {
+  assertEquals(read("run", "-d", "app", "-d").has("detach"), true);
 });
 
 Deno.test("--help needs no operands", () => {

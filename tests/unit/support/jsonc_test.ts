@@ -1,7 +1,8 @@
 import { assertEquals, assertMatch, assertThrows } from "@std/assert";
 import * as z from "zod/mini";
 import { UsageError } from "../../../src/support/errors.ts";
-import { parseJsonc, readBy } from "../../../src/support/jsonc.ts";
+import { parseJsonc } from "../../../src/support/jsonc.ts";
+import { readBy } from "../../../src/support/schema.ts";
 import { parseSize } from "../../../src/support/size.ts";
 
 const schema = z.strictObject({

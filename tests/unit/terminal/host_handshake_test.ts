@@ -1,6 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { HostHandshake, PRIMARY_ATTRIBUTES } from "../../../src/terminal/host_handshake.ts";
+import { PRIMARY_ATTRIBUTES } from "../../../src/screen/query.ts";
+import { HostHandshake } from "../../../src/terminal/host_handshake.ts";
 
 function filter(pieces) {
   const answers = [];

@@ -1,14 +1,15 @@
 import { assert, assertEquals } from "@std/assert";
 import { OutputReader } from "../../../src/terminal/output_reader.ts";
+import { ReadingClock } from "../../../src/terminal/reading_clock.ts";
 import { ManualClock } from "../../support/manual_clock.ts";
 import { MemoryPipe } from "../../support/memory_stream.ts";
 
-/** A pump that has been given 100 pieces of `size` bytes at once, and what it has read of them. */
-async function flooded(size, onRead = (_pump) => {}) {
+/** A reader that has been given 100 pieces of `size` bytes at once, and what it has read of them. */
+async function flooded(size, onRead = (_reader) => {}) {
   const [clock, pipe, read] = [new ManualClock(), new MemoryPipe(), []];
-  const pump = new OutputReader(clock);
+  const reader = new OutputReader(clock, new ReadingClock(clock), true);
   for (let i = 0; i < 100; i++) pipe.write(new Uint8Array(size));
-  pump.run(pipe, (chunk) => void (read.push(chunk), onRead(pump)));
+  reader.run(pipe, (chunk) => void (read.push(chunk), onRead(reader)));
   await clock.advance(0);
   return { clock, read };
 }
@@ -22,5 +23,5 @@ Deno.test("a flood of small pieces is left to gather, and all of it comes", asyn
 
 Deno.test("neither large pieces nor the echo of keys are held back", async () => {
   assertEquals((await flooded(16 * 1024)).read.length, 100);
-  assertEquals((await flooded(1, (pump) => pump.noteInput())).read.length, 100);
+  assertEquals((await flooded(1, (reader) => reader.noteInput())).read.length, 100);
 });

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
-import { MAX_INPUT_LENGTH } from "../../../../src/session/client/session.ts";
 import { PROMPT_MS, STARTUP_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { NoSuchSessionError, UsageError } from "../../../../src/support/errors.ts";
+import { MAX_INPUT_LENGTH } from "../../../../src/terminal/input.ts";
 import { assertFailed, track, World } from "../../../support/memory_sessions.ts";
 
 Deno.test("a wrong request is refused without connecting", async () => {

@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS } from "../../../../src/session/store/settings.ts";
 import { UsageError } from "../../../../src/support/errors.ts";
 import { World } from "../../../support/memory_sessions.ts";
 
-const parse = (text) => parseConfig(text, "config.jsonc");
+const parse = (text) => ({ ...DEFAULT_SETTINGS, ...parseConfig(text, "config.jsonc") });
 
 Deno.test("a config reads the same however an editor saved it", () => {
   const expected = { detachKey: ["Control", "b"], scrollback: 5, lingerHours: 168 };

@@ -6,7 +6,8 @@ import {
   assertThrows,
 } from "@std/assert";
 import { findSession } from "../../../../src/session/client/find.ts";
-import { checkName, lockFileName, parseSelector } from "../../../../src/session/store/name.ts";
+import { checkName } from "../../../../src/session/protocol/name.ts";
+import { lockFileName, parseSelector } from "../../../../src/session/store/name.ts";
 import { formatRecord } from "../../../../src/session/store/record.ts";
 import { UsageError } from "../../../../src/support/errors.ts";
 import { World } from "../../../support/memory_sessions.ts";

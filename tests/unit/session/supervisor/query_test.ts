@@ -92,5 +92,5 @@ Deno.test("answers do not pile up for an app that asks without end and reads non
   world.before(/app.write/, (_, bytes) => queued += bytes.length);
   // A long answer, so that few queries reach the limit.
   for (let i = 0; i < 6; i++) await world.print(app, "\x1b]11;?\x1b\\".repeat(10_000), 10);
-  assertEquals(Math.round(queued / 2 ** 16), 16);
+  assertEquals(Math.round(queued / 2 ** 16), 1);
 });

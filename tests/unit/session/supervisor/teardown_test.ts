@@ -112,7 +112,7 @@ Deno.test("a failed read of the app is no end of output: there is no status, and
   app.output.failRead(new Error("broken"));
   await world.clock.advance(0);
   assertEquals([terminal.value.kind, app.closed, world.files], ["lost", true, ["failures.log"]]);
-  assertFailed(waiting, "is gone");
+  assertFailed(waiting, "output could not be read");
   assertStringIncludes(terminal.warnings[0], "its console failed");
   assertStringIncludes(world.file("failures.log"), "its console failed");
 });

@@ -99,16 +99,6 @@ Deno.test("suggestions under the input do not count if Enter removes them", asyn
   }
 });
 
-Deno.test("nothing beside the input counts while its Enter is still to come", async () => {
-  const { print, settled, watcher } = await watch({ text: "42" }, { before: "> ", sent: "6*7" });
-  {
-    using _typing = watcher.typing();
-    assertFalse([..."6*7\r\n// 42\x1b[1;6H"].some(print) || await settled());
-  }
-  assertFalse(print("\r\n// 42") || print("\x1b[1;6H\x1b[J\r\n") || await settled());
-  assert(print("42"));
-});
-
 Deno.test("old text that a resize pushes off the screen does not hide new text", async () => {
   const before = `DONE\r\n${"x".repeat(70)}\r\n$ `;
   const { screen, print } = await watch(DONE, { before, sent: "" });

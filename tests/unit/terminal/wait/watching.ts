@@ -1,31 +1,48 @@
 import { assert, assertFalse } from "@std/assert";
 import { Screen } from "../../../../src/screen/screen.ts";
-import { CONFIRM_MS, createWatcher } from "../../../../src/terminal/wait/watcher.ts";
+import { parseUntil } from "../../../../src/terminal/condition.ts";
+import { CONFIRM_MS } from "../../../../src/terminal/wait/monitor.ts";
+import { compileCondition } from "../../../../src/terminal/wait/monitors.ts";
 import { ManualClock } from "../../../support/manual_clock.ts";
 
-/** A watcher on a screen that shows `before`. With `sent`, it waits after that input. */
+/** A monitor on a screen that shows `before`. With `sent`, it waits after that input. */
 export async function watch(until, { before = "", sent, columns = 40, rows = 8 } = {}) {
   const screen = new Screen({ size: { columns, rows }, scrollback: 5 });
   const clock = new ManualClock();
+  const scope = new DisposableStack();
+  const failures = [];
+  const attempt = (step) => {
+    try {
+      if (!scope.disposed) step();
+    } catch (error) {
+      failures.push(error);
+      scope.dispose();
+    }
+  };
   screen.write(before);
-  const afterInput = sent === undefined ? undefined : { echo: sent };
-  const watcher = await createWatcher(screen, until, { clock, afterInput });
-  watcher.check();
+  const frames = { isOpen: false, whenWhole: (action) => action() };
+  const monitor = (await compileCondition(parseUntil(until), clock)).monitor(
+    { screen, clock, frames, scope, attempt, onMet() {} },
+    { sent: sent === undefined ? undefined : { text: sent } },
+  );
+  /** Gives whether the condition has held by then. */
   const print = (output) => {
     screen.write(output);
-    return watcher.check();
+    attempt(monitor.check);
+    return monitor.hasHeld;
   };
+  print("");
   return {
     screen,
     clock,
-    watcher,
+    scope,
+    failures,
+    monitor,
     print,
     /** Whether the wait is met once anything doubtful has had time to be confirmed. */
     async settled() {
-      let met = false;
-      watcher.met.then(() => met = true);
       await clock.advance(CONFIRM_MS);
-      return met;
+      return monitor.hasHeld;
     },
   };
 }

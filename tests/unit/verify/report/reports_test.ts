@@ -87,7 +87,7 @@ Deno.test("a page that is full still shows the screens of failed steps", () => {
 Deno.test("a cast has its header, then output, markers, resizes and the exit by interval", async () => {
   const steps = [{ expect: "Hi" }, { resize: "30x5" }, { text: "q" }, { exit: 3 }];
   const { verify, files } = machine({ "t/a.jsonc": scenario(steps) }, (app, clock) => {
-    app.print("Hi");
+    clock.after(20, () => app.print("Hi"));
     app.onInput = () => clock.after(250, () => app.print("Bye").then(() => app.exit(3)));
   });
 
@@ -98,7 +98,7 @@ Deno.test("a cast has its header, then output, markers, resizes and the exit by 
   );
   assertEquals([header.version, header.term], [3, { cols: 20, rows: 4 }]);
   assertEquals(events, [
-    [0, "o", "Hi"],
+    [0.02, "o", "Hi"],
     [0, "m", "resize 30x5"],
     [0, "r", "30x5"],
     [0, "m", 'text "q"'],
@@ -109,7 +109,7 @@ Deno.test("a cast has its header, then output, markers, resizes and the exit by 
 
 Deno.test("a cast stops growing at its limit, and says so", () => {
   const cast = new Asciicast("flood", SIZE, new ManualClock());
-  const piece = "a".repeat(MAX_CAST_LENGTH / 4);
+  const piece = new Uint8Array(MAX_CAST_LENGTH / 4).fill(0x61);
 
   for (let count = 0; count < 6; count++) cast.output(piece);
 

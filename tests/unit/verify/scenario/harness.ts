@@ -1,9 +1,9 @@
-import { TerminalAdapter } from "../../../../src/termverify/adapter/terminal_adapter.ts";
 import { verifyWith } from "../../../../src/verify/verify.ts";
 import { ManualClock } from "../../../support/manual_clock.ts";
-import { memoryPorts } from "../../../support/memory_adapter.ts";
 import { MemoryFiles } from "../../../support/memory_files.ts";
 import { MemoryBinding } from "../../../support/memory_pseudoconsole.ts";
+// The engine loads this on first use, which takes more turns than `settle` waits.
+import "../../../../src/screen/screen.ts";
 
 export function scenario(steps, more = {}) {
   return JSON.stringify({ command: ["app"], size: "20x4", deadlineMs: 2000, steps, ...more });
@@ -14,17 +14,14 @@ export function machine(texts, behave = () => {}) {
   const files = new MemoryFiles(texts);
   const clock = new ManualClock();
   const binding = new MemoryBinding((app) => behave(app, clock));
-  const createAdapter = ({ root, directory, ...options }) => {
-    const constraints = memoryPorts({ roots: { workspace: root }, directory });
-    return new TerminalAdapter({ ...options, binding, clock, constraints });
-  };
+  const resolveDirectory = (path) => `/${path}`;
 
   /** Moves time on for as long as the run takes. */
   async function verify(options = {}, paths = ["t"]) {
     let done = false;
-    const run = verifyWith({ files, clock, createAdapter }, paths, options);
+    const run = verifyWith({ files, clock, binding, resolveDirectory }, paths, options);
     run.catch(() => {}).then(() => done = true);
-    while (!done) await clock.advance(clock.pendingTimers > 0 ? 10 : 0);
+    while (!done) await clock.advanceToNext();
     return await run;
   }
 

@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertFalse, assertStringIncludes } from "@std/assert";
 import { MAX_OPEN_REQUESTS } from "../../../../src/session/supervisor/client_connection.ts";
-import { MAX_PEEKED_CELLS } from "../../../../src/session/supervisor/driver.ts";
+import { MAX_PEEKED_CELLS } from "../../../../src/session/supervisor/script_requests.ts";
 import { TimeoutError, UsageError } from "../../../../src/support/errors.ts";
-import { QUIET_MS } from "../../../../src/terminal/input_queue.ts";
+import { QUIET_MS } from "../../../../src/terminal/echo_wait.ts";
 import { assertFailed, numberedLines, track, World } from "../../../support/memory_sessions.ts";
 
 /** A session whose app echoes what it is sent. */
@@ -26,8 +26,8 @@ Deno.test("send types in the app's modes, without taking the session over", asyn
 
 Deno.test("Enter after a burst of text waits until the app has gone quiet", async () => {
   const { world, app, handle } = await echoing();
-  await world.attempt(handle.send("hello", { keys: ["Enter"] }), QUIET_MS - 1);
-  await world.print(app, "still drawing", QUIET_MS - 1);
+  await world.attempt(handle.send("hello", { keys: ["Enter"] }), QUIET_MS.burst - 1);
+  await world.print(app, "still drawing", QUIET_MS.burst - 1);
   assertEquals(app.typed, "hello");
   await world.clock.advance(1);
   assertEquals(app.typed, "hello\r");
@@ -44,7 +44,7 @@ Deno.test("Enter in a request of its own keeps clear of a burst too, but not of 
   const { world, app, handle } = await echoing();
   await world.finish(handle.send("y", { keys: ["Enter"] }));
   await world.finish(handle.send("hello"));
-  await world.attempt(handle.send("", { keys: ["Enter"] }), QUIET_MS - 1);
+  await world.attempt(handle.send("", { keys: ["Enter"] }), QUIET_MS.burst - 1);
   assertEquals(app.typed, "y\rhello");
   await world.clock.advance(1);
   assertEquals(app.typed, "y\rhello\r");
@@ -92,7 +92,7 @@ Deno.test("after a send, neither the old screen nor the echo meets the condition
 Deno.test("silence is counted from the last key, not from the pause before it", async () => {
   const { world, app, handle } = await echoing();
   const sent = handle.send("make", { keys: ["Enter"], until: { idleMs: 100 } });
-  const state = await world.attempt(sent, QUIET_MS + 99);
+  const state = await world.attempt(sent, QUIET_MS.burst + 99);
   assertEquals([state.isDone, app.typed], [false, "make\r"]);
   await world.clock.advance(1);
   assert(state.value);

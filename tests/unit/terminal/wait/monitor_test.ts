@@ -5,13 +5,13 @@ import {
   describeUntil,
   MAX_REGEX_LENGTH,
   MAX_SOUGHT_LENGTH,
-} from "../../../../src/terminal/wait/until.ts";
+} from "../../../../src/terminal/condition.ts";
 import { assertWaits, watch } from "./watching.ts";
 
 const FILLER = "filler\r\n".repeat(40);
 
 Deno.test("text already on the screen counts, and text in the history does not", async () => {
-  assert((await watch({ text: "ready" }, { before: "ready" })).watcher.check());
+  assert((await watch({ text: "ready" }, { before: "ready" })).monitor.hasHeld);
   await assertWaits({ text: "ready" }, { before: `ready\r\n${FILLER}` }, ["rea"], "dy");
 });
 
@@ -27,8 +27,8 @@ Deno.test("text inside a sequence, or on two lines, is not on the screen", async
 
 Deno.test("text may span lines, with either line end, and may end in a prompt's blank", async () => {
   await assertWaits({ text: "one\r\ntwo" }, {}, ["one\r\n"], "two");
-  assert((await watch({ text: "$ " }, { before: "$ " })).watcher.check());
-  assertFalse((await watch({ text: "$ " }, { before: "$5" })).watcher.check());
+  assert((await watch({ text: "$ " }, { before: "$ " })).monitor.hasHeld);
+  assertFalse((await watch({ text: "$ " }, { before: "$5" })).monitor.hasHeld);
 });
 
 Deno.test("text that passes within one write is found", async () => {
@@ -66,7 +66,7 @@ Deno.test("^ and $ hold at the ends of lines, not of wrapped rows", async () => 
 
 Deno.test("a regex matches a prompt with or without its blank", async () => {
   for (const regex of ["^日>$", "^日> $", "^日>\\s+$"]) {
-    assert((await watch({ regex }, { before: "日> \x1b7\r\nbelow\x1b8" })).watcher.check(), regex);
+    assert((await watch({ regex }, { before: "日> \x1b7\r\nbelow\x1b8" })).monitor.hasHeld, regex);
   }
 });
 
@@ -77,7 +77,7 @@ Deno.test("a regex that would backtrack for ever gives its answer", async () => 
 });
 
 Deno.test("a regex that holds up one write fails its wait, and the write goes on", async () => {
-  const { clock, screen, print, watcher } = await watch({ regex: "a+b" });
+  const { clock, screen, print, failures } = await watch({ regex: "a+b" });
   let now = 0;
   clock.now = () => now += 100;
 
@@ -85,7 +85,7 @@ Deno.test("a regex that holds up one write fails its wait, and the write goes on
   for (let i = 0; i < 20; i++) assertFalse(print("a"));
   assertFalse(print(`${FILLER}ab`));
 
-  assertMatch((await watcher.failed).message, /took over 1 s/);
+  assertMatch(failures[0].message, /took over 1 s/);
   assertEquals(screen.lines().at(-1), "ab");
 });
 
@@ -96,11 +96,12 @@ Deno.test("a condition that cannot be run is refused with the reason", async () 
     [{ regex: "(?<!a)b" }, "look-behind"],
     [{ regex: "(a" }, "missing closing ): `(a`"],
     [{ regex: "a{1000}b{1000}c{1000}" }, "the limit is 2500"],
-    [{ regex: "a".repeat(MAX_REGEX_LENGTH + 1) }, "the limit is 4096"],
-    [{ text: "a".repeat(MAX_SOUGHT_LENGTH + 1) }, "the limit is 65536"],
+    [{ regex: "a".repeat(MAX_REGEX_LENGTH + 1) }, "at most 4096 characters"],
+    [{ text: "a".repeat(MAX_SOUGHT_LENGTH + 1) }, "at most 65536 characters"],
     [{ text: "" }, "blank"],
     [{ gone: " " }, "blank"],
-    [{ idleMs: NaN }, "above zero"],
+    [{ idleMs: NaN }, "must be a number"],
+    [{ idleMs: 0 }, "more than 0"],
   ];
   for (const [until, reason] of cases) await assertRejects(() => watch(until), UsageError, reason);
 });
@@ -117,7 +118,7 @@ Deno.test("the rows read for each row of output do not grow with the output", as
 });
 
 Deno.test("gone holds at once for absent text, and when other text takes its place", async () => {
-  assert((await watch({ gone: "Busy" })).watcher.check());
+  assert((await watch({ gone: "Busy" })).monitor.hasHeld);
   await assertWaits({ gone: "Busy" }, { before: "Busy", sent: "" }, ["", "..."], "\rIdle");
 });
 
@@ -142,20 +143,19 @@ Deno.test("after input, gone gives absent text time to come up", async () => {
 });
 
 Deno.test("idle time starts again with each output", async () => {
-  const { clock, print, watcher } = await watch({ idleMs: 100 });
+  const { clock, print, monitor } = await watch({ idleMs: 100 });
   await clock.advance(99);
   assertFalse(print("x"));
   await clock.advance(99);
   assertFalse(print("x"));
   await clock.advance(100);
-  await watcher.met;
-  assert(watcher.check());
+  assert(monitor.hasHeld);
 });
 
-Deno.test("a disposed watcher leaves no timer and meets nothing", async () => {
+Deno.test("a wait that is over leaves no timer and meets nothing", async () => {
   for (const until of [{ idleMs: 1 }, { text: "x" }]) {
-    const { clock, print, watcher } = await watch(until);
-    watcher[Symbol.dispose]();
+    const { clock, print, scope } = await watch(until);
+    scope.dispose();
     assertFalse(print("x\r\n"));
     assertEquals(clock.pendingTimers, 0);
   }
@@ -170,7 +170,7 @@ Deno.test("describeUntil() finishes the sentence for each condition", () => {
       'the text "a"',
       "a match of /a+/",
       'the text "a" to go',
-      "0.5 s without output",
+      "0.5 s of a still screen",
       "the app to exit",
     ],
   );

@@ -1,0 +1,79 @@
+import type { Message } from "../protocol/messages.ts";
+import type { SessionRecord } from "../store/record.ts";
+import { connect } from "./connect.ts";
+import type { Context } from "./context.ts";
+import { perform, type ScriptRequest, type WaitReport } from "./perform.ts";
+import { Requests } from "./requests.ts";
+
+/** A script's connection to one session. It opens on first use, and again after it has closed. */
+export class SessionConnection implements AsyncDisposable {
+  #requests: Requests | undefined;
+  #connecting: Promise<Requests> | undefined;
+
+  constructor(readonly context: Context, readonly record: SessionRecord) {}
+
+  async ask(...[message, signal]: Parameters<Requests["ask"]>): Promise<Message<"done">> {
+    return await (await this.#connect(signal)).ask(message, signal);
+  }
+
+  /** Types, then waits. A timeout or an exit is part of the report, and collects nothing. */
+  async perform(request: ScriptRequest, signal?: AbortSignal): Promise<WaitReport> {
+    return await perform(await this.#connect(signal), this.record, request, signal);
+  }
+
+  /** Lets the session go if it was the exit that `report` answers. Call it once that is safe. */
+  async collect({ condition }: WaitReport): Promise<void> {
+    if (condition && "exit" in condition) await this.#requests?.collect();
+  }
+
+  /** Withdraws open requests. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#connecting?.catch(() => {});
+    await this.#requests?.close();
+  }
+
+  /** Not sooner, since a supervisor drops a connection that opens in silence. */
+  #connect(signal?: AbortSignal): Requests | Promise<Requests> {
+    const { context, record } = this;
+    signal?.throwIfAborted();
+    if (this.#requests?.isClosed === false) return this.#requests;
+    return this.#connecting ??= connect(context, record)
+      .then((channel) => this.#requests = new Requests(record.id, channel, context.host.clock))
+      .finally(() => this.#connecting = undefined);
+  }
+}
+
+/**
+ * Puts one request to several sessions, and gives the first to meet it. The others' are withdrawn.
+ * A session that fails or ends leaves the rest waiting. If none meets it, this gives a timeout, or
+ * else how the first of them ended.
+ */
+export async function firstToMeet(
+  connections: readonly SessionConnection[],
+  request: ScriptRequest,
+  signal?: AbortSignal,
+): Promise<{ connection: SessionConnection; report: WaitReport }> {
+  const rest = new AbortController();
+  const withdrawal = signal ? AbortSignal.any([signal, rest.signal]) : rest.signal;
+  const ends = connections.map(async (connection) => {
+    const report = await connection.perform(request, withdrawal);
+    return { connection, report };
+  });
+  const first = Promise.withResolvers<Awaited<typeof ends[number]>>();
+  for (const end of ends) {
+    end.then((each) => each.report.outcome.kind === "met" && first.resolve(each), () => {});
+  }
+  Promise.allSettled(ends).then((settled) => {
+    // A session that could not be asked may have been the one, which is worse than a timeout.
+    const failed = settled.findIndex(({ status }) => status === "rejected");
+    const late = settled.findIndex((each) =>
+      each.status === "fulfilled" && each.value.report.outcome.kind === "timeout"
+    );
+    first.resolve(ends[[failed, late, 0].find((index) => index >= 0)!]);
+  });
+  try {
+    return await first.promise;
+  } finally {
+    if (connections.length > 1) rest.abort();
+  }
+}

@@ -1,0 +1,109 @@
+// Sending and waiting, in the words of whichever protocol version a session speaks.
+
+import { DureError, TimeoutError } from "../../support/errors.ts";
+import { describeUntil, type Until } from "../../terminal/condition.ts";
+import { lengthOfInputs, textOfInput } from "../../terminal/input.ts";
+import type { WaitOutcome } from "../../terminal/request.ts";
+import { FIRST_PROTOCOL_VERSION, type Message } from "../protocol/messages.ts";
+import type { SessionRecord } from "../store/record.ts";
+import type { Requests } from "./requests.ts";
+
+export type ScriptRequest = Omit<Message<"perform">, "type" | "request">;
+
+/** How a send or a wait ended. */
+export interface WaitReport {
+  readonly outcome: WaitOutcome;
+  /** The condition that held. */
+  readonly condition?: Until;
+  readonly screen: string;
+  /** Present if the app had ended by then. */
+  readonly exitCode?: number;
+}
+
+export async function perform(
+  requests: Requests,
+  record: SessionRecord,
+  request: ScriptRequest,
+  signal?: AbortSignal,
+): Promise<WaitReport> {
+  const { outcome, screen = "", exitCode } = record.protocolVersion === FIRST_PROTOCOL_VERSION
+    ? await drive(requests, record, request, signal)
+    : await requests.ask({ type: "perform", ...request }, signal);
+  if (!outcome) throw new DureError(`Session ${record.id} did not say how the request ended`);
+  const index = outcome.kind === "met" ? outcome.index : undefined;
+  const condition = index === undefined ? undefined : request.until[index];
+  return { outcome, condition, screen, exitCode };
+}
+
+/** Why a request that was not met has failed. */
+export function errorOfReport(
+  id: number,
+  { inputs, until, settleMs, timeoutMs = 0 }: ScriptRequest,
+  { outcome, screen, exitCode }: WaitReport,
+): DureError | undefined {
+  if (outcome.kind === "met") return undefined;
+  const awaited = describeUntil(until) +
+    (settleMs ? ` on a screen that is still for ${settleMs / 1000} s` : "");
+  if (outcome.kind === "exited") {
+    const when = outcome.tookInput ? `while waiting for ${awaited}` : "so it takes no input";
+    return new DureError(
+      `The app has exited with status ${exitCode}, ${when}\n` +
+        `See its last output with "dure peek ${id}", or collect it with "dure wait ${id} --until-exit"`,
+    );
+  }
+  const total = lengthOfInputs(inputs);
+  const what = outcome.typed === undefined && until.length > 0
+    ? awaited
+    : "the app to take the input" +
+      (outcome.typed !== undefined && total > 0
+        ? `, having typed ${outcome.typed} of ${total} characters`
+        : "");
+  return new TimeoutError(`Timed out after ${timeoutMs / 1000} s waiting for ${what}`, screen);
+}
+
+/** For a supervisor of dure 0.1, which takes a text, then keys, and one condition in a request. */
+async function drive(
+  requests: Requests,
+  { id }: SessionRecord,
+  { inputs, until, onlyNew, settleMs, timeoutMs, print }: ScriptRequest,
+  signal?: AbortSignal,
+): Promise<Partial<WaitReport>> {
+  const parts: Pick<Message<"drive">, "text" | "paste" | "keys">[] = [];
+  for (const input of inputs) {
+    if ("key" in input && parts.length > 0) parts.at(-1)!.keys.push([...input.key]);
+    else {
+      const keys = "key" in input ? [[...input.key]] : [];
+      parts.push({ text: textOfInput(input), paste: "paste" in input, keys });
+    }
+  }
+  const looksForText = until.some((each) => !("exit" in each || "idleMs" in each));
+  const lacking = until.length > 1
+    ? "wait for several conditions"
+    : settleMs
+    ? "wait for the screen to settle"
+    : onlyNew && looksForText && parts.length === 0 && "wait for new text without sending any";
+  if (lacking) {
+    throw new DureError(
+      `Session ${id} was started by dure 0.1, which cannot ${lacking}\n` +
+        "Do without that, or start the session again",
+    );
+  }
+
+  const last = parts.pop() ?? { text: "", paste: false, keys: [] };
+  try {
+    for (const part of parts) {
+      await requests.ask({ type: "drive", ...part, timeoutMs, print: false }, signal);
+    }
+    const request = { type: "drive", ...last, until: until[0], timeoutMs, print } as const;
+    const { screen, exitCode } = await requests.ask(request, signal);
+    return { outcome: { kind: "met", index: until.length > 0 ? 0 : undefined }, screen, exitCode };
+  } catch (error) {
+    if (error instanceof TimeoutError) {
+      return { outcome: { kind: "timeout" }, screen: error.screen };
+    }
+    const message = error instanceof DureError ? error.message : "";
+    const [, status, when] = /^The app has exited with status (\d+), (\w+)/.exec(message) ?? [];
+    if (status === undefined) throw error;
+    return { outcome: { kind: "exited", tookInput: when === "while" }, exitCode: Number(status) };
+  }
+}

@@ -1,0 +1,122 @@
+// What a wait can wait for. The library, the wire, flags and scenario files derive from this table.
+
+import * as z from "zod/mini";
+import {
+  lazily,
+  type OneOf,
+  oneOfSchema,
+  parseArgument,
+  rule,
+  type ShapeOf,
+} from "../support/schema.ts";
+
+/** The longest text to wait for: several screens of it. */
+export const MAX_SOUGHT_LENGTH = 65_536;
+export const MAX_REGEX_LENGTH = 4096;
+/** The most conditions of one wait. Each is looked for in all output. */
+export const MAX_CONDITIONS = 64;
+
+function sought(limit: number): z.ZodMiniType<string> {
+  const notBlank = rule<string>("must not be blank", (text) => text.trim() !== "");
+  return z.string().check(notBlank, z.maxLength(limit));
+}
+
+interface ConditionValues {
+  /** This text shows. */
+  text: string;
+  /** A match of this RE2 pattern shows. `^` and `$` hold at the ends of each line. */
+  regex: string;
+  /** This text is not on the screen. */
+  gone: string;
+  /** No cell has changed, and nothing has scrolled, for this long. */
+  idleMs: number;
+  /** The app has ended. */
+  exit: true;
+}
+
+/** What a wait waits for. */
+export type Until = OneOf<ConditionValues>;
+export type ConditionKind = keyof ConditionValues;
+
+interface ConditionTraits<Value> {
+  /** Its name on the command line and, in camel case, in a scenario. */
+  readonly flag: string;
+  /** What stands for the flag's value in help. */
+  readonly value?: string;
+  /** Words that follow "Wait until". */
+  readonly help: string;
+  schema(): z.ZodMiniType<Value>;
+  /** Words that follow "waiting for". */
+  describe(value: Value): string;
+}
+
+export const CONDITIONS: {
+  readonly [Kind in ConditionKind]: ConditionTraits<ConditionValues[Kind]>;
+} = {
+  text: {
+    flag: "until",
+    value: "TEXT",
+    help: "this text shows",
+    schema: () => sought(MAX_SOUGHT_LENGTH),
+    describe: (text) => `the text ${JSON.stringify(text)}`,
+  },
+  regex: {
+    flag: "until-regex",
+    value: "RE",
+    help: "a match of this RE2 pattern shows",
+    schema: () => sought(MAX_REGEX_LENGTH),
+    describe: (regex) => `a match of /${regex}/`,
+  },
+  gone: {
+    flag: "until-gone",
+    value: "TEXT",
+    help: "this text is not on the screen",
+    schema: () => sought(MAX_SOUGHT_LENGTH),
+    describe: (text) => `the text ${JSON.stringify(text)} to go`,
+  },
+  idleMs: {
+    flag: "until-idle",
+    value: "SECONDS",
+    help: "the screen has been still for this many seconds",
+    schema: () => z.number().check(z.gt(0)),
+    describe: (ms) => `${ms / 1000} s of a still screen`,
+  },
+  exit: {
+    flag: "until-exit",
+    help: "the app ends",
+    schema: () => z.literal(true),
+    describe: () => "the app to exit",
+  },
+};
+
+export const CONDITION_KINDS = Object.keys(CONDITIONS) as ConditionKind[];
+
+export const untilSchema = lazily(() => {
+  const shape = Object.fromEntries(
+    CONDITION_KINDS.map((kind) => [kind, CONDITIONS[kind].schema()]),
+  );
+  return oneOfSchema(shape as ShapeOf<ConditionValues>);
+});
+
+/** Conditions of which the first to hold ends a wait. */
+export const untilListSchema = lazily(() =>
+  z.array(untilSchema()).check(z.maxLength(MAX_CONDITIONS))
+);
+
+/**
+ * Refuses a condition that is malformed, blank or too large. A regex's syntax is checked when it is
+ * compiled.
+ *
+ * @throws {UsageError}
+ */
+export function parseUntil(until: unknown): Until {
+  return parseArgument(untilSchema(), until, "The condition");
+}
+
+/** Words that follow "waiting for", such as `the text "DONE" or the app to exit`. */
+export function describeUntil(until: Until | readonly Until[]): string {
+  return [until].flat().map((each) => {
+    const [[kind, value]] = Object.entries(each);
+    return CONDITIONS[kind as ConditionKind].describe(value as never);
+  }).join(" or ");
+}

@@ -1,0 +1,144 @@
+import type { Clock } from "../ports/clock.ts";
+import type { InputState } from "../ports/pseudoconsole.ts";
+import type { AppInput } from "./app_input.ts";
+import type { FrameTracker } from "./frame_tracker.ts";
+import { type TerminalInput, textOfInput, type Typed } from "./input.ts";
+import type { ScreenModel } from "./screen_model.ts";
+import { isEnter } from "./strokes.ts";
+import { ScreenText } from "./wait/screen_text.ts";
+import { TypedLine } from "./wait/typed_line.ts";
+
+/** How long an app must have written nothing before Enter follows. */
+export const QUIET_MS = {
+  /** The echo has ended, and only suggestions may follow it. */
+  ended: 25,
+  /** Agents' TUIs take an Enter within about 120 ms of a burst of text for part of a paste. */
+  burst: 150,
+  /** The echo has begun and not ended, as when a completion or a slow machine holds it up. */
+  unfinished: 400,
+};
+
+/** How long an app may take to show input at all, or go on drawing, before Enter follows anyway. */
+export const ECHO_LIMIT_MS = { least: 500, perCharacter: 0.5, most: 10_000 };
+/** With no echo by then, the system is asked whether anything has read the text. */
+const ASK_AFTER_MS = 250;
+/** On a terminal that echoes type-ahead, a line that is unread this long after Enter is that. */
+const READ_WITHIN_MS = 25;
+
+export interface EchoWaitTarget {
+  readonly clock: Clock;
+  readonly readingClock: Clock;
+  readonly model: ScreenModel;
+  readonly frames: FrameTracker;
+  readonly input: AppInput;
+}
+
+/** Follows the line that scripts are typing, and holds its Enter back until its echo has ended. */
+export class EchoWait {
+  #target: EchoWaitTarget;
+  #line: TypedLine | undefined;
+  #lastLine: TypedLine | undefined;
+  /** By the reading clock. */
+  #inputAt = -Infinity;
+  #outputAt = -Infinity;
+  #hasOutputSinceInput = false;
+  /** The length of the last input, if it was text. */
+  #textLength = 0;
+
+  constructor(target: EchoWaitTarget) {
+    this.#target = target;
+    target.frames.changes.add(() => {
+      if (!this.#line) return;
+      this.#outputAt = target.readingClock.now();
+      this.#hasOutputSinceInput = true;
+    });
+  }
+
+  /** The last line that was entered, of those that had any text. */
+  get lastLine(): TypedLine | undefined {
+    return this.#lastLine;
+  }
+
+  /** Call it just before each input is written. */
+  beforeInput(input: Typed, isBracketed: boolean): void {
+    const text = textOfInput(input);
+    const enters = isEnter(input) || (!isBracketed && /[\r\n]$/.test(text.slice(-1)));
+    if (!isEnter(input)) {
+      this.#line ??= new TypedLine(this.#target.model.screen, this.#lastLine);
+      if ("key" in input) this.#line.addKey();
+      else this.#line.addText(text, isBracketed);
+    }
+    this.#textLength = text.length;
+    this.#hasOutputSinceInput = false;
+    if (!enters) return;
+    const line = this.enteredLine();
+    if (line?.sent) this.#lastLine = line;
+    this.#line = undefined;
+  }
+
+  afterInput(): void {
+    this.#inputAt = this.#target.readingClock.now();
+  }
+
+  /** The line that is being typed, as it stands now that Enter is about to be pressed. */
+  enteredLine(): TypedLine | undefined {
+    this.#line?.enter();
+    return this.#line;
+  }
+
+  /**
+   * Waits, within a limit, until the app has shown what was typed and has gone quiet.
+   *
+   * @param isAnswered Whether a wait will take all that follows this Enter as the app's answer.
+   */
+  async beforeEnter(enter: TerminalInput, scope: DisposableStack, isAnswered: boolean) {
+    const { clock, readingClock, model, frames, input } = this.#target;
+    const line = this.#line;
+    const isBurst = this.#textLength > 1 && ("key" in enter || model.screen.modes.bracketedPaste);
+    if (!line || !(isAnswered || (isBurst && "key" in enter))) return;
+
+    const { least, perCharacter, most } = ECHO_LIMIT_MS;
+    const waited = readingClock.now() - this.#inputAt;
+    const limit = Math.min(least + this.#textLength * perCharacter, most) - waited;
+    const quietMs = { ...QUIET_MS, ended: isBurst ? QUIET_MS.burst : QUIET_MS.ended };
+    if (input.readsPlainLines) quietMs.ended = 0;
+    let state: Promise<InputState | undefined> | undefined;
+    const ask = () => state ??= isAnswered && line.isUnseen ? input.state() : undefined;
+
+    const { promise, resolve } = Promise.withResolvers<void>();
+    let quiet: Disposable | undefined;
+    const look = (): void => {
+      quiet?.[Symbol.dispose]();
+      line.look(new ScreenText(model.screen));
+      if (!this.#hasOutputSinceInput) return;
+      const needed = line.echo === "begun"
+        ? quietMs.unfinished
+        : line.echo === "ended"
+        ? quietMs.ended
+        : quietMs.burst;
+      const left = this.#outputAt + needed - readingClock.now();
+      if (left > 0) quiet = readingClock.after(left, resolve);
+      else resolve();
+    };
+    {
+      using waiting = new DisposableStack();
+      scope.use(waiting);
+      waiting.defer(() => (quiet?.[Symbol.dispose](), resolve()));
+      waiting.use(frames.changes.add(look));
+      if (!frames.isOpen) look();
+      if (limit > 0) {
+        waiting.use(clock.after(limit, resolve));
+        waiting.use(clock.after(ASK_AFTER_MS, ask));
+        await promise;
+      }
+    }
+    if (!isAnswered || scope.disposed) return;
+
+    if (line.isUnseen) line.isTypeAhead = (await ask())?.unread !== 0;
+    if (input.echoesTypeAhead && !scope.disposed) {
+      scope.use(clock.after(READ_WITHIN_MS, async () => {
+        if (line.isUnreadIn(await input.state())) line.expectEchoAgain();
+      }));
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import type { InputState } from "../../ports/pseudoconsole.ts";
+import { CONFIRM_MS, type Monitor, type MonitorContext } from "./monitor.ts";
+import { NewText, type SentText } from "./new_text.ts";
+import type { Pattern } from "./pattern.ts";
+import { monitorText } from "./text_monitor.ts";
+
+/**
+ * Waits for a match in the app's answer to `sent`.
+ *
+ * A line that was typed ahead of a shell that is busy or starting has no answer yet, whatever that
+ * shell prints. Until its echo shows, a match is put aside. It counts after all if the system then
+ * says that the line has been read, and still no echo follows: the reader does not echo.
+ */
+export function monitorAnswer(
+  context: MonitorContext,
+  pattern: Pattern,
+  sent: SentText,
+  inputState: () => Promise<InputState | undefined>,
+): Monitor {
+  const { screen, clock, scope, attempt } = context;
+  const { line } = sent;
+  const newText = new NewText(screen, pattern, sent, clock);
+  /** The matches that were put aside since the system was last asked. */
+  let aside: DisposableStack | undefined;
+  let isAsking = false;
+
+  const monitor = monitorText(context, pattern, {
+    scroll: (region) => newText.scroll(region),
+    follows: (text) => newText.follows(text),
+    look(page, rows) {
+      const state = newText.look(page, rows);
+      if (state === "no" || !line?.isPending) return state;
+      (aside ??= new DisposableStack()).use(newText.takeAsOld(page));
+      if (!isAsking) void askAboutMatches();
+      return "no";
+    },
+  });
+  const mayBeUnechoed = () => !scope.disposed && line!.isPending && !line!.isBehindOthers;
+  const isInDoubt = monitor.holdsAtExit;
+  monitor.holdsAtExit = () => isInDoubt() || (isAsking && mayBeUnechoed());
+
+  async function askAboutMatches(): Promise<void> {
+    isAsking = true;
+    for (let matches; (matches = aside);) {
+      aside = undefined;
+      if (!mayBeUnechoed() || line!.isUnreadIn(await inputState()) || scope.disposed) continue;
+      await new Promise<void>((resolve) => scope.use(clock.after(CONFIRM_MS, resolve)));
+      if (!mayBeUnechoed()) continue;
+      line!.isTypeAhead = false;
+      for (const taken of [matches, aside as DisposableStack | undefined]) taken?.dispose();
+      attempt(() => monitor.decide("yes"));
+    }
+    isAsking = false;
+  }
+  return monitor;
+}

@@ -1,0 +1,220 @@
+import { type InputState, MAX_UNREAD_COUNT } from "../../ports/pseudoconsole.ts";
+import type { Screen } from "../../screen/screen.ts";
+import { type EchoOrigin, originOf, PROMPT_END, squeeze, SqueezedText } from "./echo.ts";
+import type { TextRange } from "./pattern.ts";
+import { ScreenText } from "./screen_text.ts";
+
+/** This much of each end of a line is looked for, so that similar lines are told apart. */
+const END_LENGTH = 48;
+/** Text of this length is the echo wherever it shows. Shorter text has to follow a prompt. */
+const DISTINCT_LENGTH = 8;
+/** How much of a line that is typed over many requests is kept. */
+const KEPT_LENGTH = 65_536;
+/** How many lines before the last are looked for. */
+const EARLIER_LINES = 100;
+
+/** What an app may show in another form: a Tab that completes, a letter outside its code page. */
+const ALTERABLE = /[^ -~]/;
+const CONTROL = /\p{Cc}/u;
+
+/** What scripts have typed up to an Enter, and how much of its echo has shown. */
+export class TypedLine {
+  /** How far the echo of the last line of the text has come. */
+  echo: "none" | "begun" | "ended" = "none";
+  /** Whether, as far as is known, no program was reading when it was entered. */
+  isTypeAhead = false;
+  #screen: Screen;
+  #text = "";
+  /** What stood between the origin and the cursor at Enter, if that was one line. */
+  #shown = "";
+  #isEntered = false;
+  #isPasted = false;
+  #endsInKey = false;
+  #ends: { head: string; tail: string; earlier: string[] } | undefined;
+  /** The beginnings of lines that were entered before this one and had not shown. */
+  #unseenBefore: string[] = [];
+  #hasShownEarlier = false;
+  #start: { page: ScreenText; origin: EchoOrigin; scrolled: number };
+
+  /** Make it just before the first input. */
+  constructor(screen: Screen, previous?: TypedLine) {
+    this.#screen = screen;
+    this.#start = this.#now();
+    previous?.look(this.#start.page);
+    if (!previous?.isUnseen) return;
+    const { earlier, head } = previous.#lineEnds;
+    this.#unseenBefore = [...earlier, head];
+  }
+
+  /** The text, and on a line of its own the form in which the app showed it. */
+  get sent(): string {
+    return this.#text.includes(this.#shown) ? this.#text : `${this.#text}\n${this.#shown}`;
+  }
+
+  /** Whether there is text whose echo has yet to begin. */
+  get isUnseen(): boolean {
+    return this.echo === "none" && this.#lineEnds.head !== "";
+  }
+
+  /** Whether a shell has shown earlier lines and not this one, so that it is still running those. */
+  get isBehindOthers(): boolean {
+    return this.isUnseen && this.#hasShownEarlier;
+  }
+
+  /** Whether the app may not have got to this line, so that its output need not be the answer. */
+  get isPending(): boolean {
+    return this.isBehindOthers || (this.isUnseen && this.isTypeAhead);
+  }
+
+  /** Where the typing began, as the screen has scrolled since. */
+  get origin(): EchoOrigin {
+    const { origin: { place, prompt }, scrolled } = this.#start;
+    const row = (place?.row ?? -1) - (this.#screen.scrolled - scrolled);
+    return { prompt, place: place && row >= 0 ? { ...place, row } : undefined };
+  }
+
+  /** What stood below the cursor before the typing, and so is no suggestion for it. */
+  get textBelowAtStart(): string {
+    const { page, origin } = this.#start;
+    return page.text.slice(page.lineAt(page.offsetOf(origin.place!)).start);
+  }
+
+  addText(text: string, isBracketed: boolean): void {
+    this.#text = this.#text.slice(-KEPT_LENGTH) + text;
+    this.#isPasted ||= isBracketed;
+    this.#endsInKey = false;
+    this.#ends = undefined;
+    this.echo = "none";
+  }
+
+  /** A key may complete or edit the text, whose end then says nothing. */
+  addKey(): void {
+    this.#endsInKey = true;
+    this.#ends = undefined;
+    if (this.echo === "ended") this.echo = "begun";
+  }
+
+  /** Takes note of the screen just before Enter. */
+  enter(): void {
+    if (this.#isEntered) return;
+    const page = new ScreenText(this.#screen);
+    this.look(page);
+    this.#isEntered = true;
+    const { place } = this.origin;
+    const [from, to] = [place ? page.offsetOf(place) : Infinity, page.cursorOffset];
+    if (page.cursor.visible && from < to && to <= page.lineAt(from).end) {
+      this.#shown = page.text.slice(from, to);
+    }
+  }
+
+  /** The echo so far was the terminal's. The program that reads the line may show it once more. */
+  expectEchoAgain(): void {
+    const { prompt } = this.#start.origin;
+    this.#start = this.#now();
+    this.#start.origin = { ...this.#start.origin, prompt };
+    this.echo = "none";
+    this.isTypeAhead = true;
+  }
+
+  /** Whether all of the last line is still waiting to be read. */
+  isUnreadIn(state: InputState | undefined): boolean {
+    const { head } = this.#lineEnds;
+    return state !== undefined && state.unread > Math.min(head.length, MAX_UNREAD_COUNT - 1);
+  }
+
+  /** Whether printing `line` may be a step of the echo that is still to come. */
+  mayEchoOn(line: string): boolean {
+    if (!this.isUnseen) return false;
+    const { head, earlier } = this.#lineEnds;
+    const text = squeeze(line);
+    return [head, ...earlier].some((each) => text.includes(each.slice(-DISTINCT_LENGTH)));
+  }
+
+  /** Follows the echo, and gives the part of the page that it takes up, however it was altered. */
+  look(page: ScreenText): TextRange | undefined {
+    const { head, tail, earlier } = this.#lineEnds;
+    if (head === "") return undefined;
+    const text = new SqueezedText(page);
+    // After Enter, the same text anywhere but at a prompt may well be the answer.
+    const beginning = this.#find(text, head, !this.#isEntered && head.length >= DISTINCT_LENGTH);
+    if (beginning && this.echo === "none") this.echo = "begun";
+    if (this.echo === "none") {
+      this.#hasShownEarlier ||= earlier.some((each) => this.#find(text, each, false, true));
+    }
+
+    // An echo that is taller than the screen has lost its beginning.
+    const isTall = page.isCut && (this.echo !== "none" || tail.length >= DISTINCT_LENGTH);
+    const start = beginning?.start ?? (isTall ? 0 : undefined);
+    if (start === undefined) return undefined;
+    const lineEnd = page.lineAt(start).end;
+    const ending = text.find(tail).find(({ end }) => end >= (beginning?.end ?? 0));
+    if (!ending || (!beginning && ending.end > lineEnd)) {
+      return this.echo === "begun" ? { start, end: lineEnd } : undefined;
+    }
+    // Ahead of the cursor it is a line editor's prediction.
+    const isAhead = page.cursor.visible && page.cursorOffset < ending.end;
+    if (!isAhead && (beginning || this.echo !== "none" || !this.#isEntered)) this.echo = "ended";
+    return { start, end: Math.min(ending.end, lineEnd) };
+  }
+
+  /**
+   * The first copy of `wanted` that has come since the typing began.
+   *
+   * @param isAnywhere Whether it counts where no input shows.
+   * @param needsShell Whether only a shell's prompt will do, and not a label such as `Password:`.
+   */
+  #find(
+    text: SqueezedText,
+    wanted: string,
+    isAnywhere: boolean,
+    needsShell = false,
+  ): TextRange | undefined {
+    const { page } = text;
+    const { place, prompt } = this.origin;
+    const origin = place ? page.offsetOf(place) : 0;
+    const from = page.lineAt(Math.min(origin, page.cursorOffset)).start;
+    const copies = text.find(wanted);
+    // An app that hides the cursor draws its input field wherever it likes.
+    const isAdded = !page.cursor.visible && !this.#isEntered &&
+      copies.length > squeeze(this.#start.page.text).split(wanted).length - 1;
+    return copies.find(({ start }) => {
+      if (isAdded) return !needsShell;
+      if (start < from) return false;
+      const before = squeeze(page.text.slice(page.lineAt(start).start, start));
+      if (isAnywhere || PROMPT_END.test(before.slice(-8))) return true;
+      const isAtOrigin = place !== undefined && page.lineAt(start).start <= origin;
+      return before === prompt &&
+        (needsShell ? !isAtOrigin && prompt !== "" : isAtOrigin || !!prompt);
+    });
+  }
+
+  get #lineEnds(): { head: string; tail: string; earlier: string[] } {
+    if (this.#ends) return this.#ends;
+    const lines = this.#text.split(/[\r\n]/).filter((line) => line.trim() !== "");
+    const last = lines.pop() ?? "";
+    const entered = this.#isPasted ? [] : lines.slice(-EARLIER_LINES).map(headOf);
+    return this.#ends = {
+      head: headOf(last),
+      tail: this.#endsInKey ? "" : tailOf(last),
+      earlier: [...this.#unseenBefore, ...entered].filter(Boolean).slice(-EARLIER_LINES),
+    };
+  }
+
+  #now() {
+    const page = new ScreenText(this.#screen);
+    return { page, origin: originOf(page), scrolled: this.#screen.scrolled };
+  }
+}
+
+/** The beginning of a line as far as it is sure to show unchanged, or else up to a Tab. */
+function headOf(line: string): string {
+  const start = line.trimStart().slice(0, 4 * END_LENGTH);
+  const [plain, exact] = [ALTERABLE, CONTROL].map((stop) => squeeze(start.split(stop)[0]));
+  return (plain.length > 1 ? plain : exact).slice(0, END_LENGTH);
+}
+
+function tailOf(line: string): string {
+  const end = line.slice(-4 * END_LENGTH);
+  const [plain, exact] = [ALTERABLE, CONTROL].map((stop) => squeeze(end.split(stop).at(-1)!));
+  return (plain.length > 1 ? plain : exact).slice(-END_LENGTH);
+}
