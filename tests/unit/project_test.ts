@@ -20,9 +20,71 @@ const filesMatching = (folder, pattern) =>
     pattern.test(read(path).replace(/^ *(\/?\*|\/\/).*/gm, ""))
   );
 
-Deno.test("imports point one way, and src/ never touches the runtime", () => {
-  assertEquals(filesMatching("src/", /"(\.\.\/)+(ffi|cli)\/|\bDeno\.|\bconsole\.(log|error)/), []);
-  assertEquals(filesMatching("ffi/", /"(\.\.\/)+cli\//), []);
+/** From the top down. A folder imports from its own row or those below. */
+const LAYERS = [
+  ["cli", "mod.ts"],
+  ["ffi"],
+  ["src/session", "src/verify"],
+  ["src/termverify"],
+  ["src/terminal"],
+  ["src/screen", "src/keys"],
+  ["src/ports", "src/support"],
+];
+const SOURCES = ["mod.ts", ...["cli/", "ffi/", "src/"].flatMap((folder) => [...sourcesIn(folder)])];
+const layerOf = (path) =>
+  LAYERS.findIndex((row) => row.some((top) => `${path}/`.startsWith(`${top}/`)));
+
+/** Each import between two sources, as `[from, to, isTypeOnly]`. */
+const IMPORTS = SOURCES.flatMap((path) =>
+  [
+    ...read(path).matchAll(
+      /^(?:import|export)( type)?[^;"]* from "(\.[^"]+)"|\bimport\("(\.[^"]+)"/gm,
+    ),
+  ]
+    .map(([, type, statically, dynamically]) => [
+      path,
+      new URL(statically ?? dynamically, new URL(path, ROOT)).href.slice(ROOT.href.length),
+      Boolean(type),
+    ])
+);
+
+/** The nodes that are left when those which lead into no cycle have been taken away. */
+function inCycles(edges) {
+  const sources = new Set(edges.map(([from]) => from));
+  const targets = new Set(edges.map(([, to]) => to));
+  const rest = edges.filter(([from, to]) => from !== to && sources.has(to) && targets.has(from));
+  return rest.length === edges.length ? [...sources] : inCycles(rest);
+}
+
+Deno.test("every source is in a layer, and imports point down", () => {
+  assertEquals(SOURCES.filter((path) => layerOf(path) < 0), []);
+  assertEquals([...sourcesIn("ffi/")].filter((path) => !/^ffi\/(win32|linux)\//.test(path)), []);
+  assertEquals(IMPORTS.filter(([from, to]) => layerOf(to) < layerOf(from)), []);
+});
+
+Deno.test("neither modules nor neighbouring folders import each other in a cycle", () => {
+  assertEquals(inCycles([["a", "b"], ["b", "a"], ["b", "c"]]), ["a", "b"]);
+  assertEquals(inCycles(IMPORTS.filter(([, , isTypeOnly]) => !isTypeOnly)), []);
+  for (const depth of [2, 3]) {
+    const folderOf = (path) => path.split("/").slice(0, -1).slice(0, depth).join("/");
+    const folders = IMPORTS.map(([from, to]) => [from, to].map(folderOf))
+      .filter((pair) =>
+        pair.every((folder) => /^src\//.test(folder) && folder.split("/").length === depth)
+      );
+    assertEquals(inCycles(folders), []);
+  }
+});
+
+Deno.test("src/ never touches the runtime", () => {
+  assertEquals(filesMatching("src/", /\bDeno\.|\bconsole\.(log|error)/), []);
+});
+
+Deno.test("no two sources export the same name", () => {
+  const exported = /^export (?:async )?(?:function\*?|class|interface|type|const) (\w+)/gm;
+  const names = SOURCES.flatMap((
+    path,
+  ) => [...new Set(read(path).matchAll(exported).map(([, name]) => name))]);
+  assertEquals(names.filter((name, index) => names.indexOf(name) !== index), []);
 });
 
 Deno.test("dure's permissions are FFI, read and write, however it is started", () => {
@@ -59,5 +121,5 @@ Deno.test("every dependency is pinned to one version", () => {
 
 Deno.test("the version is the same in the program, the package and the changelog", () => {
   assertEquals(config.version, VERSION);
-  assertEquals(/^## (.*)/m.exec(read("CHANGELOG.md"))[1], VERSION);
+  assertEquals(/^## (\d.*)/m.exec(read("CHANGELOG.md"))[1], VERSION);
 });
