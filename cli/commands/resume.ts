@@ -1,6 +1,6 @@
 import { windowsConsole } from "../../ffi/win32/console.ts";
+import { requireConsole } from "../../src/console/console_checks.ts";
 import { resumeSession } from "../../src/session/client/attach.ts";
-import { requireConsole } from "../../src/session/client/console_checks.ts";
 import { DEFAULT_SETTINGS, loadSettings } from "../../src/session/store/settings.ts";
 import { messageOf } from "../../src/support/errors.ts";
 import { attachConsole, detachKeyFlag } from "../attachment.ts";

@@ -1,6 +1,6 @@
 import { windowsConsole } from "../../ffi/win32/console.ts";
+import { requireConsole, sizeOf } from "../../src/console/console_checks.ts";
 import { attachOn } from "../../src/session/client/attach.ts";
-import { requireConsole, sizeOf } from "../../src/session/client/console_checks.ts";
 import { startSession } from "../../src/session/client/start.ts";
 import {
   MAX_LINGER_HOURS,

@@ -1,6 +1,6 @@
 import { windowsConsole } from "../../ffi/win32/console.ts";
+import { requireConsole } from "../../src/console/console_checks.ts";
 import { resumeSession } from "../../src/session/client/attach.ts";
-import { requireConsole } from "../../src/session/client/console_checks.ts";
 import { attachConsole } from "../attachment.ts";
 import type { Invocation } from "../invocation.ts";
 import { contextOf, recordOf } from "../sessions.ts";

@@ -26,7 +26,7 @@ const LAYERS = [
   ["ffi"],
   ["src/session", "src/verify"],
   ["src/termverify"],
-  ["src/terminal"],
+  ["src/terminal", "src/console"],
   ["src/screen", "src/keys"],
   ["src/ports", "src/support"],
 ];

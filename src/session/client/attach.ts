@@ -1,3 +1,4 @@
+import { sizeOf } from "../../console/console_checks.ts";
 import type { Chord } from "../../keys/chord.ts";
 import { LATE, within } from "../../ports/clock.ts";
 import type { Console } from "../../ports/console.ts";
@@ -6,7 +7,6 @@ import type { ClientChannel } from "../protocol/channel.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
 import type { SessionRecord } from "../store/record.ts";
 import { collect, connect, lostSupervisor } from "./connect.ts";
-import { sizeOf } from "./console_checks.ts";
 import type { Context } from "./context.ts";
 import { enclosingAddress, refuseLoop } from "./nesting.ts";
 import { type Ending, relay } from "./relay.ts";

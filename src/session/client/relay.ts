@@ -1,3 +1,6 @@
+import { sizeOf } from "../../console/console_checks.ts";
+import { readTerminal } from "../../console/terminal_input.ts";
+import { TerminalOutput } from "../../console/terminal_output.ts";
 import type { Chord } from "../../keys/chord.ts";
 import type { Piece } from "../../keys/input_scanner.ts";
 import { type Clock, sleep, within } from "../../ports/clock.ts";
@@ -7,10 +10,7 @@ import { messageOf } from "../../support/errors.ts";
 import { sameSize, type Size } from "../../support/size.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
-import { sizeOf } from "./console_checks.ts";
 import { Presence } from "./presence.ts";
-import { readTerminal } from "./terminal_input.ts";
-import { TerminalOutput } from "./terminal_output.ts";
 
 /** Why a terminal stopped showing a session. */
 export type Ending =

@@ -1,7 +1,7 @@
 // Which sessions a client may enter: by protocol, by elevation, and without making a loop.
 
 import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
-import { requireConsole, sizeOf } from "../../../../src/session/client/console_checks.ts";
+import { requireConsole, sizeOf } from "../../../../src/console/console_checks.ts";
 import { findSession } from "../../../../src/session/client/find.ts";
 import { enclosingSession } from "../../../../src/session/client/nesting.ts";
 import { STARTUP_MS } from "../../../../src/session/protocol/deadlines.ts";

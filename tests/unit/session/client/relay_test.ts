@@ -1,12 +1,12 @@
 import { assert, assertEquals, assertFalse } from "@std/assert";
-import { PROBE_MS } from "../../../../src/session/client/presence.ts";
-import { relay } from "../../../../src/session/client/relay.ts";
 import {
   BURST_GAP_MS,
   CUT_SEQUENCE_MS,
   ESCAPE_MS,
-} from "../../../../src/session/client/terminal_input.ts";
-import { TURN_MS } from "../../../../src/session/client/write_pace.ts";
+} from "../../../../src/console/terminal_input.ts";
+import { TURN_MS } from "../../../../src/console/write_pace.ts";
+import { PROBE_MS } from "../../../../src/session/client/presence.ts";
+import { relay } from "../../../../src/session/client/relay.ts";
 import { STALL_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { ManualClock, settle } from "../../../support/manual_clock.ts";
 

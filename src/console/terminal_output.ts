@@ -1,6 +1,6 @@
-import type { Clock } from "../../ports/clock.ts";
-import type { RawConsole } from "../../ports/console.ts";
-import { ModeTracker } from "../../screen/mode_tracker.ts";
+import type { Clock } from "../ports/clock.ts";
+import type { RawConsole } from "../ports/console.ts";
+import { ModeTracker } from "../screen/mode_tracker.ts";
 import { TURN_MS, WritePace } from "./write_pace.ts";
 
 /** In two steps: some terminals copy the screen to their history when it is erased in one. */

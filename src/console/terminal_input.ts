@@ -1,7 +1,7 @@
-import type { Chord } from "../../keys/chord.ts";
-import { InputScanner, type Piece } from "../../keys/input_scanner.ts";
-import type { Clock } from "../../ports/clock.ts";
-import type { RawConsole } from "../../ports/console.ts";
+import type { Chord } from "../keys/chord.ts";
+import { InputScanner, type Piece } from "../keys/input_scanner.ts";
+import type { Clock } from "../ports/clock.ts";
+import type { RawConsole } from "../ports/console.ts";
 
 /** After this long, an ESC is the Escape key and not the start of a sequence. */
 export const ESCAPE_MS = 10;

@@ -1,6 +1,6 @@
-import type { Console } from "../../ports/console.ts";
-import { DureError } from "../../support/errors.ts";
-import { MAX_SIDE, type Size } from "../../support/size.ts";
+import type { Console } from "../ports/console.ts";
+import { DureError } from "../support/errors.ts";
+import { MAX_SIDE, type Size } from "../support/size.ts";
 
 /** Refuses to go on without a console, before anything is started or taken over. */
 export function requireConsole(console: Console, alternative: string): void {

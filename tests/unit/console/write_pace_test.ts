@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { WritePace } from "../../../../src/session/client/write_pace.ts";
+import { WritePace } from "../../../src/console/write_pace.ts";
 
 /** Writes `total` characters to a link that takes `perMs` a millisecond. Gives the last slice. */
 function writer() {
