@@ -3,6 +3,15 @@ import { osc } from "./sequences.ts";
 /** The commands for the foreground, background, cursor and selection colours. */
 const DYNAMIC_COLORS = [10, 11, 12, 17, 19];
 
+/** The same colours as kitty's OSC 21 names them. */
+const KITTY_SLOTS = new Map([
+  ["foreground", "10"],
+  ["background", "11"],
+  ["cursor", "12"],
+  ["selection_background", "17"],
+  ["selection_foreground", "19"],
+]);
+
 /** Longer than any colour name or number that terminals accept. */
 const COLOR_SPEC = /^[\w#:/. ]{1,64}$/;
 
@@ -33,6 +42,7 @@ export class ColorChanges {
   }
 
   apply(command: number, data: string): void {
+    if (command === 21) return this.#applyKitty(data);
     for (const [slot, value] of colorArguments(command, data)) {
       if (COLOR_SPEC.test(value)) this.#specs.set(slot, value);
     }
@@ -52,5 +62,17 @@ export class ColorChanges {
     return [...this.#specs.keys()]
       .map((slot) => osc(slot.startsWith("4;") ? `10${slot}` : `1${slot}`))
       .join("");
+  }
+
+  /** Each part is `key=colour`, or a key alone to reset it. */
+  #applyKitty(data: string): void {
+    for (const [key, value] of data.split(";").map((part) => part.split("="))) {
+      const slot = /^\d+$/.test(key) && Number(key) < 256
+        ? `4;${Number(key)}`
+        : KITTY_SLOTS.get(key);
+      if (slot === undefined) continue;
+      if (value === undefined) this.#specs.delete(slot);
+      else if (COLOR_SPEC.test(value)) this.#specs.set(slot, value);
+    }
   }
 }

@@ -1,16 +1,20 @@
 import { ASCII_CHARSETS, type Charsets, DESIGNATORS } from "./charsets.ts";
+import { AppReports } from "./app_reports.ts";
 import { ColorChanges } from "./color_changes.ts";
 import type { Modes } from "./frame.ts";
 import { KittyStack } from "./kitty_stack.ts";
 import {
   ALTERNATE_SCREEN,
+  FOCUS_REPORTS,
   KEYPAD,
   MODES,
   MOUSE_ENCODING,
   MOUSE_TRACKING,
   ORIGIN,
+  oscSubject,
   SIDE_MARGINS,
 } from "./mode_table.ts";
+import { PointerShapes } from "./pointer_shapes.ts";
 import { CSI, ESC, setMode } from "./sequences.ts";
 import { Titles } from "./titles.ts";
 
@@ -22,6 +26,8 @@ export interface Device<Mark> {
   /** Without a mark: home, with the default pen. */
   returnTo(mark: Mark | undefined, origin: boolean): void;
   home(origin: boolean): void;
+  /** Side margins have been allowed or forbidden, which clears them either way. */
+  allowSideMargins(isAllowed: boolean): void;
   show(screen: ScreenName): void;
 }
 
@@ -35,7 +41,7 @@ export interface SavedCursor<Mark> {
 
 /** The control sequences that {@linkcode ModeState.csi} acts on. */
 export const MODE_SEQUENCES: readonly string[] = [
-  ...["h", "l", "?h", "?l", "s", "u", "t", "!p", " q"],
+  ...["h", "l", "?h", "?l", "?s", "?r", "s", "u", "t", "!p", " q", "*x"],
   ...[">u", "<u", "=u", ">m", ">n"],
 ];
 
@@ -47,17 +53,23 @@ export class ModeState<Mark> {
   #device: Device<Mark>;
   /** Oldest first: of two mouse modes, a terminal obeys the later one that it knows. */
   #changed = new Set<string>();
+  /** What XTSAVE has put aside. */
+  #savedModes = new Map<string, boolean>();
   #modifyOtherKeys = 0;
+  #pointers = new PointerShapes();
 
   /** The mode by which the alternate screen was entered, while it shows. */
   alternate: string | undefined;
   /** The parameter of the last cursor style sequence; 0 is the user's own style. */
   cursorStyle = 0;
+  /** DECSACE: attributes are changed in a rectangle, rather than a stream of cells. */
+  changesRectangles = false;
   charsets = ASCII_CHARSETS;
   saved: Partial<Record<ScreenName, SavedCursor<Mark>>> = {};
   kitty = { main: new KittyStack(), alternate: new KittyStack() };
   readonly colors = new ColorChanges();
   readonly titles = new Titles();
+  readonly reports = new AppReports();
 
   constructor(device: Device<Mark>) {
     this.#device = device;
@@ -76,7 +88,7 @@ export class ModeState<Mark> {
       applicationCursorKeys: this.isOn("?1"),
       applicationKeypad: this.isOn(KEYPAD),
       bracketedPaste: this.isOn("?2004"),
-      focusReports: this.isOn("?1004"),
+      focusReports: this.isOn(FOCUS_REPORTS),
       win32Input: this.isOn("?9001"),
       kittyFlags: this.kitty[this.screen].flags,
       modifyOtherKeys: this.#modifyOtherKeys,
@@ -97,6 +109,19 @@ export class ModeState<Mark> {
       case "?h":
       case "?l":
         for (const mode of parameters) this.#set(name.slice(0, -1) + mode, name.endsWith("h"));
+        return;
+      case "?s":
+        for (const mode of parameters.map((number) => `?${number}`)) {
+          if (MODES[mode]) this.#savedModes.set(mode, this.isOn(mode));
+        }
+        return;
+      case "?r":
+        for (const mode of parameters.map((number) => `?${number}`)) {
+          if (this.#savedModes.has(mode)) this.#set(mode, this.#savedModes.get(mode)!);
+        }
+        return;
+      case "*x":
+        if (first <= 2) this.changesRectangles = first === 2;
         return;
       case "s":
         // With side margins on, this sequence sets them instead.
@@ -140,6 +165,9 @@ export class ModeState<Mark> {
       case "n":
       case "o":
         return this.shift(name === "n" ? 2 : 3);
+      case "#8":
+        this.#record(ORIGIN, false);
+        return this.#record(SIDE_MARGINS, false);
       case "c":
         return this.#fullReset();
     }
@@ -150,8 +178,11 @@ export class ModeState<Mark> {
   }
 
   osc(command: number, data: string): void {
-    if (command === 0 || command === 2) this.titles.set(data);
-    else this.colors.apply(command, data);
+    const subject = oscSubject(command, data);
+    if (subject === "title") this.titles.set(data);
+    else if (subject === "colors") this.colors.apply(command, data);
+    else if (subject === "pointer") this.#pointers.apply(data);
+    else if (subject) this.reports.apply(subject, command, data);
   }
 
   /** Puts one of the four character sets in use. */
@@ -161,18 +192,21 @@ export class ModeState<Mark> {
 
   /**
    * Gives a fresh terminal this state, or takes it away again. Left out is whatever moves the
-   * cursor or belongs to one screen: origin mode, the alternate screen and the kitty flags.
+   * cursor or belongs to one screen: origin mode, the alternate screen and the kitty flags. So is
+   * allowing side margins, which would clear them.
    */
   settings(direction: "replay" | "undo"): string {
     const replay = direction === "replay";
-    let output = this.colors[direction]() + this.titles[direction]();
+    const parts = [this.colors, this.titles, this.#pointers, this.reports];
+    let output = parts.map((part) => part[direction]()).join("");
+    if (this.changesRectangles) output += `${CSI}${replay ? 2 : 0}*x`;
     if (this.cursorStyle) output += `${CSI}${replay ? this.cursorStyle : 0} q`;
     if (this.#modifyOtherKeys) output += `${CSI}>4;${replay ? this.#modifyOtherKeys : 0}m`;
     for (const mode of this.#changed) {
       const on = this.isOn(mode) === replay;
       // More terminals know the keypad's own sequences than its mode number.
       if (mode === KEYPAD) output += ESC + (on ? "=" : ">");
-      else if (mode !== ORIGIN) output += setMode(mode, on);
+      else if (mode !== ORIGIN && !(replay && mode === SIDE_MARGINS)) output += setMode(mode, on);
     }
     return output;
   }
@@ -185,6 +219,7 @@ export class ModeState<Mark> {
     }
     this.#record(mode, on);
     if (mode === ORIGIN) this.#device.home(on);
+    if (mode === SIDE_MARGINS) this.#device.allowSideMargins(on);
   }
 
   #record(mode: string, on: boolean): void {
@@ -195,11 +230,9 @@ export class ModeState<Mark> {
 
   #switchScreen(mode: string, enter: boolean): void {
     if (enter && mode === "?1049") this.#saveCursor();
-    if (enter !== (this.alternate !== undefined)) {
-      this.alternate = enter ? mode : undefined;
-      this.saved.alternate = undefined;
-      this.#device.show(this.screen);
-    }
+    const isChange = enter !== (this.alternate !== undefined);
+    if (isChange) this.alternate = enter ? mode : undefined;
+    if (isChange || enter && mode === "?1049") this.#device.show(this.screen);
     if (!enter && mode === "?1049") this.#restoreCursor();
   }
 
@@ -218,12 +251,15 @@ export class ModeState<Mark> {
   #softReset(): void {
     for (const mode of this.#changed) if (MODES[mode]?.soft) this.#changed.delete(mode);
     this.charsets = ASCII_CHARSETS;
-    this.saved[this.screen] = undefined;
+    this.saved = {};
   }
 
-  /** Titles and colours stay: terminals differ there, and undoing them once more does no harm. */
+  /** Titles, colours and the like stay: terminals differ there, and undoing them once more does no harm. */
   #fullReset(): void {
     this.#changed.clear();
+    this.#savedModes.clear();
+    this.reports.clearStatus();
+    this.changesRectangles = false;
     this.#modifyOtherKeys = this.cursorStyle = 0;
     this.alternate = undefined;
     this.charsets = ASCII_CHARSETS;

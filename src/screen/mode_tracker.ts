@@ -3,7 +3,7 @@ import { MAX_SIDE } from "../support/size.ts";
 import { ASCII_CHARSETS, changeCharsets, SHIFTS } from "./charsets.ts";
 import { MAX_SEQUENCE_LENGTH } from "./limits.ts";
 import { ModeState } from "./mode_state.ts";
-import { ORIGIN } from "./mode_table.ts";
+import { ORIGIN, SIDE_MARGINS } from "./mode_table.ts";
 import {
   CSI,
   ESC,
@@ -22,9 +22,9 @@ import { UnfinishedSequence } from "./unfinished_sequence.ts";
  */
 const TRACKED = new RegExp(
   [
-    /\x1b\[([<=>?]?)([\d;]*)([hlrstug]|(?<=>[\d;]{0,8})[mn]|!p|[ "]q)/,
+    /\x1b\[([<=>?]?)([\d;]*)([hlrstug]|(?<=>[\d;]{0,8})[mn]|!p|[ "]q|\*x)/,
     /\x1b\](\d+)(?:;([^\x07\x18\x1a\x1b]*))?(?:\x07|(?=\x1b))/,
-    /\x1b([78=>noHc]|[()*+][0-~])/,
+    /\x1b([78=>noHc]|#8|[()*+][0-~])/,
     /([\x0e\x0f])/,
     // Any other string, only so that a shift inside it is passed over.
     /\x1b\][^\x07\x18\x1a\x1b]*|\x1b[PX^_][^\x18\x1a\x1b]*/,
@@ -76,6 +76,7 @@ class TrackedTerminal {
     mark: () => [this.#styled, this.#protected],
     returnTo: (pen = [false, false]) => [this.#styled, this.#protected] = pen,
     home() {},
+    allowSideMargins() {},
     show() {},
   });
 
@@ -122,6 +123,8 @@ class TrackedTerminal {
     // Resetting origin mode by name homes the cursor, and restoring the cursor would set it again.
     if (state.isOn(ORIGIN)) output += `${CSI}!p`;
     const moving = (this.#margins ? `${CSI}r` : "") + (this.#tabs ? defaultTabStops() : "");
+    // Side margins would keep the cursor from reaching the tab stops.
+    if (this.#tabs && state.isOn(SIDE_MARGINS)) output += setMode(SIDE_MARGINS, false);
     if (moving) output += SAVE_CURSOR + moving + RESTORE_CURSOR;
     if (this.#styled) output += RESET_PEN;
     if (this.#linked) output += hyperlink(undefined);

@@ -8,7 +8,7 @@ export interface PenColor {
 }
 
 /** Each attribute that is on or off, with the parameter that turns it on. */
-const FLAGS = {
+export const FLAG_PARAMETERS = {
   bold: 1,
   dim: 2,
   italic: 3,
@@ -19,7 +19,7 @@ const FLAGS = {
   overline: 53,
 } as const;
 
-export type StyleFlag = keyof typeof FLAGS;
+export type StyleFlag = keyof typeof FLAG_PARAMETERS;
 
 const UNDERLINE_STYLES = [undefined, undefined, "double", "curly", "dotted", "dashed"] as const;
 
@@ -40,17 +40,14 @@ export class Pen {
   readonly attributes: Attributes;
   /** The parameters that select its colours and attributes, from a reset on. */
   readonly parameters: string;
-  /** Whether erasing with this pen gives the same cells as writing spaces with it. */
-  readonly erases: boolean;
   #select: string;
 
   constructor(attributes: Attributes = {}) {
-    const { fg, bg, flags = [], underline = 0, underlineInk, link } = attributes;
+    const { fg, bg, flags = [], underline = 0, underlineInk } = attributes;
     let plain = "0";
-    for (const flag of flags) plain += `;${FLAGS[flag]}`;
+    for (const flag of flags) plain += `;${FLAG_PARAMETERS[flag]}`;
     if (underline) plain += ";4";
     if (fg) plain += `;${colorParameters(fg, 30)}`;
-    this.erases = plain === "0" && !link && !attributes.protected;
     if (bg) plain += `;${colorParameters(bg, 40)}`;
 
     // A terminal that knows no colons drops the whole sequence, so these get one of their own.

@@ -1,20 +1,41 @@
 import { concatBytes } from "../support/bytes.ts";
 import { Listeners } from "../support/listeners.ts";
 import { sameSize, type Size } from "../support/size.ts";
+import type { ReportedDirectory, ReportedProgress } from "./app_reports.ts";
 import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
-import { type Grid, type Region, rowSpans, textOf } from "./grid.ts";
-import { ALTERNATE_SCREEN, CURSOR_VISIBLE, SYNCHRONIZED_UPDATE } from "./mode_table.ts";
-import { DEFAULT_PEN } from "./pen.ts";
-import type { Query } from "./query.ts";
-import { restoreOutput } from "./restore.ts";
+import type { Region } from "./grid.ts";
+import type { Row } from "./grid/row.ts";
+import { History } from "./history/history.ts";
+import {
+  type HistoryBounds,
+  type LineReading,
+  NumberedLines,
+  type ReadLinesOptions,
+} from "./history/numbered_lines.ts";
+import { wrappedRows } from "./history/wrapped_rows.ts";
+import { MAX_HISTORY_BYTES } from "./limits.ts";
+import { CURSOR_VISIBLE, SYNCHRONIZED_UPDATE } from "./mode_table.ts";
+import { type AppNotice, NoticeReader } from "./notifications.ts";
+import { peekPieces, type ScreenPeekOptions } from "./peek.ts";
+import type { ProgramStatus } from "./program_status.ts";
+import { parsePromptMark, type PromptMark } from "./prompt_marks.ts";
+import { type Query, replyKind } from "./query.ts";
+import { joinRows } from "./render/text.ts";
+import { restoreOpening, restoreScreens } from "./restore.ts";
+import { cellsOf, styledText, trimmedText } from "./row_contents.ts";
 import { StatefulEmulator } from "./stateful_emulator.ts";
+import { subscribedReports, type TerminalChange } from "./subscriptions.ts";
+import { TerminalProfile } from "./terminal_profile.ts";
+import { TextReporter } from "./text_reporter.ts";
 import { UnfinishedSequence } from "./unfinished_sequence.ts";
 import { Utf8Stream } from "./utf8_stream.ts";
 
 export interface ScreenOptions {
   readonly size: Size;
-  /** How many rows of history to keep. */
+  /** How many lines of history to keep, however many rows each takes. */
   readonly scrollback: number;
+  /** The most memory that they may take, past which the oldest go. 128 MiB by default. */
+  readonly historyBytes?: number;
   /** Called from within {@linkcode Screen.write} for each query in the output. */
   readonly onQuery?: (query: Query) => void;
 }
@@ -25,17 +46,13 @@ export interface FrameOptions {
   readonly since?: number;
 }
 
-export interface RestoreOptions {
+export interface RestoreOptions extends HistoryBounds {
   /** False gives the modes and the cursor on a blank screen. */
   readonly content?: boolean;
-  /** An earlier value of {@linkcode Screen.scrolled}: history from before then is left out. */
-  readonly since?: number;
 }
 
-// The control functions that move the cursor or erase.
-const BREAKING_CONTROLS = "\b\t\n\v\f\r";
-const BREAKING_ESCAPES = "8DEMc";
-const BREAKING_SEQUENCES = "ABCDEFGHIJKLMPXZ`adefru";
+/** The console host ignores these 8-bit controls, which mostly come from text in a wrong encoding. */
+const C1_CONTROLS = /[\x80-\x9f]/g;
 
 /**
  * What a terminal would show after an app's output, and the state that it would be in.
@@ -49,25 +66,43 @@ const BREAKING_SEQUENCES = "ABCDEFGHIJKLMPXZ`adefru";
  */
 export class Screen implements Disposable {
   #model: StatefulEmulator;
+  #lines: NumberedLines;
   #size: Size;
   #utf8 = new Utf8Stream();
   #unfinished = new UnfinishedSequence();
-  #textListeners = new Listeners<[text: string]>();
+  #textReporter: TextReporter;
   #scrollListeners = new Listeners<[region: Region, erasing: boolean]>();
   #updateListeners = new Listeners<[isBeginning: boolean]>();
-  #breakHooks: { dispose(): void }[] = [];
+  #markListeners = new Listeners<[mark: PromptMark]>();
+  #noticeListeners = new Listeners<[notice: AppNotice]>();
 
-  constructor({ size, scrollback, onQuery = () => {} }: ScreenOptions) {
+  constructor({ size, scrollback, historyBytes = MAX_HISTORY_BYTES, onQuery }: ScreenOptions) {
+    const history = new History(scrollback, historyBytes);
+    const notices = new NoticeReader();
     this.#size = size;
-    this.#model = new StatefulEmulator(size, scrollback, onQuery);
-    this.#model.onScroll = (erasing) => {
-      // This runs for every row of a flood, and mostly nobody listens.
-      if (this.#scrollListeners.size > 0) {
-        this.#scrollListeners.notify(this.#model.margins, erasing);
-      }
-    };
+    this.#model = new StatefulEmulator(size, {
+      query: onQuery,
+      retire: (row, runsOn, next) => history.append(row, runsOn, next),
+      cleared: () => this.#lines.renumber(),
+      eraseHistory: () => this.#lines.history.erase(),
+      scrolling: (erasing) => {
+        // This runs for every row of a flood, and mostly nobody listens.
+        if (this.#scrollListeners.size === 0) return;
+        const { top, bottom } = erasing ? grid.whole : grid.margins;
+        this.#scrollListeners.notify({ top, bottom }, erasing);
+      },
+      command: (command, data) => {
+        const [mark, notice] = [parsePromptMark(command, data), notices.read(command, data)];
+        if (mark) this.#markListeners.notify(mark);
+        if (notice) this.#noticeListeners.notify(notice);
+      },
+    });
+    const { grid, parser } = this.#model;
+    this.#lines = new NumberedLines(grid, history);
+    this.#textReporter = new TextReporter(this.#model);
+    parser.hookControl("\x07", () => (this.#noticeListeners.notify({ title: "", body: "" }), true));
     for (const [name, isBeginning] of [["?h", true], ["?l", false]] as const) {
-      this.#model.hookCsi(name, (modes) => {
+      parser.hookCsi(name, (modes) => {
         const isMeant = modes.some((mode) => `?${mode}` === SYNCHRONIZED_UPDATE);
         if (isMeant) this.#updateListeners.notify(isBeginning);
         return false;
@@ -80,10 +115,10 @@ export class Screen implements Disposable {
   }
 
   get cursor(): Cursor {
-    const { cursor: { column, row }, state } = this.#model;
+    const { grid: { x, y }, state } = this.#model;
     return {
-      column: Math.min(column, this.#size.columns - 1),
-      row,
+      column: Math.min(x, this.#size.columns - 1),
+      row: y,
       visible: state.isOn(CURSOR_VISIBLE),
       shape: state.cursorStyle > 4 ? "bar" : state.cursorStyle > 2 ? "underline" : "block",
     };
@@ -97,68 +132,115 @@ export class Screen implements Disposable {
     return this.#model.state.titles.current;
   }
 
-  /** How many rows have ever left the top of the main screen. */
-  get scrolled(): number {
-    return this.#model.scrolled;
+  /** The directory that the app last reported. */
+  get directory(): ReportedDirectory | undefined {
+    return this.#model.state.reports.directory;
   }
 
-  /** How many rows the history holds. */
+  get progress(): ReportedProgress | undefined {
+    return this.#model.state.reports.progress;
+  }
+
+  /** The status records that hold, the latest last. */
+  get programStatus(): ProgramStatus[] {
+    return this.#model.state.reports.status;
+  }
+
+  /** How many rows have ever left the top of the main screen. */
+  get scrolled(): number {
+    return this.#lines.history.end.row;
+  }
+
+  /** How many rows the history holds, at the widths that they had. */
   get historyRows(): number {
-    return this.#model.grid("main").history;
+    return this.scrolled - this.#lines.history.firstShown.row;
+  }
+
+  /** How many lines the history's limits have dropped or cut since the app last erased it. */
+  get droppedLines(): number {
+    return this.#lines.history.droppedLines;
+  }
+
+  /** The number of the line that the main screen's cursor is on. The first line is 0. */
+  get lineNumber(): number {
+    return this.#lines.current;
   }
 
   /** Takes in output, which may be cut anywhere. It has had its full effect on return. */
   write(output: Uint8Array | string): void {
-    const text = typeof output === "string" ? output : this.#utf8.decode(output);
+    const decoded = typeof output === "string" ? output : this.#utf8.decode(output);
+    const text = decoded.replace(C1_CONTROLS, "");
     this.#model.write(text);
-    if (this.#model.inSequence) this.#unfinished.extend(text);
+    if (this.#model.parser.inSequence) this.#unfinished.extend(text);
   }
 
   /** Reflows the main screen, and keeps the cursor on the row where the console host has it. */
   resize(size: Size): void {
     if (sameSize(size, this.#size)) return;
-    const { main, alternate } = this.#model.state.saved;
     this.#size = size;
-    this.#model.resize(size, [main, alternate].flatMap((saved) => saved?.mark ?? []));
+    this.#model.resize(size);
   }
 
   /** The visible rows, without trailing spaces. */
   lines(): string[] {
-    return mapRows(this.#grid, 0, this.#size.rows, trimmedText);
+    return this.#rows.map(trimmedText);
   }
 
   /** The rows joined by line feeds, without trailing blank ones. */
   text({ history = false }: { history?: boolean } = {}): string {
-    const lines = history ? this.#history(trimmedText).concat(this.lines()) : this.lines();
-    return lines.slice(0, lines.findLastIndex((line) => line !== "") + 1).join("\n");
+    return history ? [...this.peek({ history })].join("") : joinRows(this.lines());
   }
 
   frame({ since, history = since !== undefined }: FrameOptions = {}): Frame {
     const { size, cursor, modes, title } = this;
-    const frame = { size, cursor, modes, title, rows: mapRows(this.#grid, 0, size.rows, cellsOf) };
-    return history ? { ...frame, history: this.#history(cellsOf, since) } : frame;
+    const frame = { size, cursor, modes, title, rows: this.#rows.map((row) => cellsOf(row)) };
+    if (!history) return frame;
+    const rows = wrappedRows(this.#lines.shown({ since }), size.columns);
+    return { ...frame, history: Array.from(rows, ({ row }) => cellsOf(row)) };
+  }
+
+  /**
+   * The screen as it is now, in pieces that each take little time to make, and may be empty. The
+   * screen can go on changing meanwhile.
+   *
+   * @throws {UsageError} For `join` with the SVG format.
+   */
+  peek(options: ScreenPeekOptions = {}): IteratorObject<string> {
+    const { size, cursor, modes, title } = this;
+    const rows = this.#rows.map((row) => row.clone());
+    const ending = modes.alternateScreen ? this.#lines.lineEnd : "";
+    const history = options.history ? this.#lines.shown({}, ending) : undefined;
+    return peekPieces({ frame: { size, cursor, modes, title }, rows, history }, options);
+  }
+
+  /**
+   * The main screen's lines above the cursor's, in the history or not. With `since`, that includes
+   * history that the app has erased, as `cls` does.
+   */
+  readLines(options: ReadLinesOptions = {}): LineReading {
+    return this.#lines.read(options);
   }
 
   /** A string that is equal for two screens exactly when their visible cells are. */
   fingerprint(): string {
-    return mapRows(this.#grid, 0, this.#size.rows, styledText).join("\n");
+    return this.#rows.map(styledText).join("\n");
   }
 
   /** One visible row, as a frame has it. */
   cells(row: number): Cell[] {
-    return row >= 0 && row < this.#size.rows ? cellsOf(this.#grid, row) : [];
+    return row in this.#rows ? cellsOf(this.#rows[row]) : [];
   }
 
   /**
-   * One row: 0 is the top of the screen, and -1 the newest row of the main screen's history.
-   * `wrapped` says that it continues the row above. The text keeps its trailing spaces when the
-   * next row continues it, so that the two can be joined.
+   * One visible row, from 0 at the top. `wrapped` says that it continues the row above. The text
+   * keeps its trailing spaces when the next row continues it, so that the two can be joined.
    */
   row(index: number): { text: string; wrapped: boolean } | undefined {
-    const grid = index < 0 ? this.#model.grid("main") : this.#grid;
-    if (index < -grid.history || index >= grid.rows) return undefined;
-    const text = grid.wrapped(index + 1) ? textOf(rowSpans(grid, index)) : trimmedText(grid, index);
-    return { text, wrapped: grid.wrapped(index) };
+    if (!(index in this.#rows)) return undefined;
+    const [row, next] = this.#rows.slice(index, index + 2);
+    const text = next?.isWrapped ? row.text(0, row.endBefore(next)) : trimmedText(row);
+    const hasRowAbove = () => index > 0 || this.#model.grid.showsMain && this.historyRows > 0;
+    return { text, wrapped: row.isWrapped && hasRowAbove() };
   }
 
   /**
@@ -167,14 +249,7 @@ export class Screen implements Disposable {
    * the screen changes.
    */
   onText(listener: (text: string) => void): Disposable {
-    if (this.#textListeners.size === 0) this.#startReportingText();
-    const subscription = this.#textListeners.add(listener);
-    return {
-      [Symbol.dispose]: () => {
-        subscription[Symbol.dispose]();
-        if (this.#textListeners.size === 0) this.#stopReportingText();
-      },
-    };
+    return this.#textReporter.add(listener);
   }
 
   /**
@@ -190,6 +265,34 @@ export class Screen implements Disposable {
     return this.#updateListeners.add(listener);
   }
 
+  /** Calls the listener from within a write, while {@linkcode lineNumber} is the mark's line. */
+  onPromptMark(listener: (mark: PromptMark) => void): Disposable {
+    return this.#markListeners.add(listener);
+  }
+
+  /** Calls the listener from within a write, for each bell and desktop notification. */
+  onNotice(listener: (notice: AppNotice) => void): Disposable {
+    return this.#noticeListeners.add(listener);
+  }
+
+  /** Answers from now on as the terminal that gave these replies to `TERMINAL_QUERIES`. */
+  setTerminal(replies: readonly string[]): void {
+    this.#model.terminal = new TerminalProfile(replies);
+  }
+
+  /** Takes note of a later reply or report from that terminal. Other input is passed over. */
+  learnReply(reply: string): void {
+    const { terminal, state } = this.#model;
+    const [kind, slot] = replyKind(reply)?.split(" ") ?? [];
+    // A colour that the app has set is not the terminal's own.
+    if (kind !== "color" || state.colors.get(slot) === undefined) terminal.learn(reply);
+  }
+
+  /** The input that tells the app of a change of terminal, as far as it has subscribed to that. */
+  reportsOf(change: TerminalChange): string {
+    return subscribedReports(change, this.#model);
+  }
+
   /**
    * The bytes that make a terminal like this one, such that the app's next byte has the same
    * effect on both. The terminal must have this size, a blank screen, the cursor at home and
@@ -199,98 +302,31 @@ export class Screen implements Disposable {
     return concatBytes([...this.restoreInPieces(options)]);
   }
 
-  /** The same, painted as it is asked for. The screen must not change until the last piece. */
-  *restoreInPieces({ content = true, since }: RestoreOptions = {}): Generator<Uint8Array> {
+  /**
+   * The same in pieces, which the caller must not change. They are of this moment, and the screen
+   * can go on changing. The history's pieces are its own blocks, so its length costs nothing here.
+   */
+  restoreInPieces({ content = true, ...bounds }: RestoreOptions = {}): IteratorObject<Uint8Array> {
+    const model = this.#model;
+    const history = content ? this.#lines.shown(bounds, this.#lines.seam) : [];
+    const screens = restoreScreens(
+      model,
+      history.length ? "history" : content ? "screens" : "none",
+    );
     const encoder = new TextEncoder();
-    const history = content ? this.#rowsSince(since) : undefined;
-    for (const piece of restoreOutput(this.#model, history)) yield encoder.encode(piece);
-    if (this.#model.inSequence) yield encoder.encode(this.#unfinished.text);
-    if (this.#utf8.unfinished.length > 0) yield this.#utf8.unfinished.slice();
+    return [
+      encoder.encode(restoreOpening(model)),
+      ...history.map(({ bytes }) => bytes),
+      encoder.encode(screens + (model.parser.inSequence ? this.#unfinished.text : "")),
+      this.#utf8.unfinished.slice(),
+    ].values().filter((piece) => piece.length > 0);
   }
 
   [Symbol.dispose](): void {
     this.#model[Symbol.dispose]();
   }
 
-  get #grid(): Grid {
-    return this.#model.grid(this.#model.state.screen);
+  get #rows(): readonly Row[] {
+    return this.#model.grid.rows;
   }
-
-  #history<T>(read: (grid: Grid, row: number) => T, since?: number): T[] {
-    const count = this.#rowsSince(since);
-    return mapRows(this.#model.grid("main"), -count, count, read);
-  }
-
-  #rowsSince(since = -Infinity): number {
-    return Math.min(this.#model.grid("main").history, Math.max(this.scrolled - since, 0));
-  }
-
-  #startReportingText(): void {
-    const model = this.#model;
-    const report = (text: string) => this.#textListeners.notify(text);
-    const lineBreak = () => (report("\n"), false);
-    model.onPrint = (codes) => report(fromCodePoints(codes));
-    this.#breakHooks = [
-      ...[...BREAKING_CONTROLS].map((character) => model.hookControl(character, lineBreak)),
-      ...[...BREAKING_ESCAPES].map((name) => model.hookEsc(name, lineBreak)),
-      ...[...BREAKING_SEQUENCES].map((name) => model.hookCsi(name, lineBreak)),
-      ...["?h", "?l"].map((name) =>
-        model.hookCsi(
-          name,
-          (modes) => modes.some((mode) => ALTERNATE_SCREEN.includes(`?${mode}`)) && lineBreak(),
-        )
-      ),
-    ];
-  }
-
-  #stopReportingText(): void {
-    this.#model.onPrint = undefined;
-    for (const hook of this.#breakHooks.splice(0)) hook.dispose();
-  }
-}
-
-function mapRows<T>(
-  grid: Grid,
-  first: number,
-  length: number,
-  read: (grid: Grid, row: number) => T,
-) {
-  return Array.from({ length }, (_, i) => read(grid, first + i));
-}
-
-function trimmedText(grid: Grid, row: number): string {
-  const text = textOf(grid.spans(row, grid.end(row)));
-  let end = text.length;
-  while (text[end - 1] === " ") end--;
-  return text.slice(0, end);
-}
-
-function styledText(grid: Grid, row: number): string {
-  let text = "";
-  let pen = DEFAULT_PEN;
-  for (const span of grid.spans(row, grid.end(row))) {
-    text += span.pen.after(pen) + span.text;
-    pen = span.pen;
-  }
-  return text;
-}
-
-function cellsOf(grid: Grid, row: number): Cell[] {
-  return grid.spans(row, grid.end(row)).flatMap((
-    { text, columns, cluster, pen: { style } },
-  ): Cell[] =>
-    cluster
-      ? [{ text, width: columns === 2 ? 2 : 1, ...style }]
-      : Array.from(text, (text) => ({ text, width: 1, ...style }))
-  );
-}
-
-function fromCodePoints(codes: Uint32Array): string {
-  // In pieces, because each code becomes an argument on the stack.
-  const PIECE = 4096;
-  let text = "";
-  for (let at = 0; at < codes.length; at += PIECE) {
-    text += Reflect.apply(String.fromCodePoint, undefined, codes.subarray(at, at + PIECE));
-  }
-  return text;
 }

@@ -17,22 +17,11 @@ export class UnfinishedSequence {
 
   /** Takes note of output that ended inside a sequence. */
   extend(output: string): void {
-    let start = output.length - 1;
-    while (start >= 0 && !isIntroducer(output.charCodeAt(start))) start--;
+    const start = output.lastIndexOf(ESC);
     // A control character inside a sequence has already had its effect, or has none.
     const added = output.slice(Math.max(start, 0)).replace(/[\0-\x1a\x1c-\x1f]/g, "");
-    this.set(start < 0 ? this.#text + added : sevenBit(added));
+    this.set(start < 0 ? this.#text + added : added);
   }
-}
-
-/** ESC, or an 8-bit control: any of those that leaves a sequence open has started it. */
-function isIntroducer(code: number): boolean {
-  return code === 0x1b || (code >= 0x90 && code <= 0x9f);
-}
-
-function sevenBit(sequence: string): string {
-  const code = sequence.charCodeAt(0);
-  return code === 0x1b ? sequence : ESC + String.fromCharCode(code - 0x40) + sequence.slice(1);
 }
 
 /** The start of a sequence that means nothing and ends at the same byte as the given one. */

@@ -73,7 +73,9 @@ async function capture(outputs) {
     }
     return panes;
   } finally {
-    await tmux([["kill-server"]]).finally(() => Deno.remove(folder, { recursive: true }));
+    // A server that never started must not hide the reason.
+    await tmux([["kill-server"]]).catch(() => {});
+    await Deno.remove(folder, { recursive: true });
   }
 }
 

@@ -13,7 +13,7 @@ export function renderAnsi(frame: Frame): string {
   return joinRows(allRows(frame).map(renderRow));
 }
 
-function renderRow(row: readonly Cell[]): string {
+export function renderRow(row: readonly Cell[]): string {
   let line = "";
   let previous = DEFAULT_PEN;
   for (const { style, cells } of styledRuns(row)) {

@@ -15,31 +15,46 @@ const MARGIN = 8;
  * can also be set inline in HTML. Every cell is on its column whatever fonts the viewer has.
  */
 export function renderSvg(frame: Frame): string {
-  const rows = allRows(frame);
-  const { cursor } = frame;
-  const cursorRow = cursor.visible ? rows.length - frame.rows.length + cursor.row : -1;
-  const runs = rows.map((row, index) =>
-    styledRuns(index === cursorRow && cursor.shape === "block" ? underBlock(row, cursor) : row)
-  );
-  const draw = (layer: (run: Run, y: number) => string): string[] =>
-    runs.map((row, index) => row.map((run) => layer(run, index * CELL_HEIGHT)).join(""));
+  const screen = { ...frame, size: { ...frame.size, rows: frame.rows.length } };
+  return [...svgParts(screen, () => allRows(frame))].join("");
+}
 
-  const width = frame.size.columns * CELL_WIDTH + 2 * MARGIN;
-  const height = rows.length * CELL_HEIGHT + 2 * MARGIN;
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" ` +
+/**
+ * The same a row at a time. Many parts are empty.
+ *
+ * @param readRows Gives the rows, of which the screen's are the last. It is called three times.
+ */
+export function* svgParts(
+  { size, cursor, title }: Pick<Frame, "size" | "cursor" | "title">,
+  readRows: () => Iterable<readonly Cell[]>,
+): Generator<string> {
+  let rows = 0;
+  for (const _ of readRows()) {
+    rows++;
+    yield "";
+  }
+  const cursorRow = cursor.visible ? rows - size.rows + cursor.row : -1;
+  const width = size.columns * CELL_WIDTH + 2 * MARGIN;
+  const height = rows * CELL_HEIGHT + 2 * MARGIN;
+  const line = (markup: string) => markup && `${markup}\n`;
+
+  yield `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" ` +
     `viewBox="0 0 ${width} ${height}" font-family="${FONTS}" font-size="${FONT_SIZE}" ` +
-    `style="font-variant-ligatures:none">`,
-    frame.title && `<title>${escapeMarkup(frame.title)}</title>`,
-    `<rect width="${width}" height="${height}" fill="${DEFAULT_BACKGROUND}"/>`,
-    `<g transform="translate(${MARGIN} ${MARGIN})" fill="${DEFAULT_FOREGROUND}">`,
-    // Backgrounds all go first, or each would clip a tall or slanted glyph next to it.
-    ...draw(background),
-    ...draw(foreground),
-    cursor.visible ? thinCursor(cursor, cursorRow * CELL_HEIGHT) : "",
-    "</g>",
-    "</svg>\n",
-  ].filter((line) => line !== "").join("\n");
+    `style="font-variant-ligatures:none">\n`;
+  yield line(title && `<title>${escapeMarkup(title)}</title>`);
+  yield `<rect width="${width}" height="${height}" fill="${DEFAULT_BACKGROUND}"/>\n`;
+  yield `<g transform="translate(${MARGIN} ${MARGIN})" fill="${DEFAULT_FOREGROUND}">\n`;
+  // Backgrounds all go first, or each would clip a tall or slanted glyph next to it.
+  for (const layer of [background, foreground]) {
+    let index = 0;
+    for (const row of readRows()) {
+      const cells = index === cursorRow && cursor.shape === "block" ? underBlock(row, cursor) : row;
+      const y = index++ * CELL_HEIGHT;
+      yield line(styledRuns(cells).map((run) => layer(run, y)).join(""));
+    }
+  }
+  yield line(cursor.visible ? thinCursor(cursor, cursorRow * CELL_HEIGHT) : "");
+  yield "</g>\n</svg>\n";
 }
 
 /** The row with the cell under the cursor in reverse video. */

@@ -1,15 +1,17 @@
 import * as fc from "fast-check";
 
 const { constantFrom: oneOf, integer, tuple } = fc;
-const count = fc.oneof(fc.constant(""), integer({ min: 0, max: 12 }));
-const byte = integer({ min: 0, max: 254 });
-const joined = (...parts) =>
+export const count = fc.oneof(fc.constant(""), integer({ min: 0, max: 12 }));
+const byte = integer({ min: 0, max: 255 });
+export const joined = (...parts) =>
   tuple(...parts.map((part) => typeof part === "string" ? fc.constant(part) : part))
     .map((values) => values.join(""));
 
+const CLUSTERS = ["e\u0301", "⚠\ufe0f", "👨\u200d👩", "🇸🇪", "a\x1b[m\u0301"];
+
 const text = fc.oneof(
   fc.string({ unit: oneOf(..."abqx_ #"), minLength: 1, maxLength: 24 }),
-  fc.string({ unit: oneOf(..."a é─…漢字😀𝒜\u0301\ufe0f\u200d"), minLength: 1, maxLength: 8 }),
+  fc.string({ unit: oneOf(..."a é─…漢字😀𝒜", ...CLUSTERS), minLength: 1, maxLength: 8 }),
 );
 
 const control = oneOf("\r\n", "\r\n", "\n", "\r", "\b", "\t", "\x07", "\x0e", "\x0f", "\x18");
@@ -32,10 +34,21 @@ const editing = fc.oneof(
   oneOf("\x1b[s", "\x1b[u", "\x1b[g", "\x1b[3g", "\x1b[3J", '\x1b[1"q', '\x1b[0"q', "\x1b#8"),
 );
 
+const edges = joined(count, ";", count, ";", count, ";", count);
+
+const area = fc.oneof(
+  joined("\x1b[?69h\x1b[", count, ";", count, "s"),
+  joined("\x1b[", edges, oneOf("$z", "${", ";43;4$r", ";1;4$t")),
+  joined("\x1b[42;", edges, "$x"),
+  joined("\x1b[", edges, ";1;", count, ";", count, "$v"),
+  joined("\x1b[", count, oneOf("'}", "'~")),
+  oneOf("\x1b6", "\x1b9", "\x1b[2*x"),
+);
+
 /** Every mode that a test should ask about. */
 export const MODES = [
   ...[4, 20],
-  ...[1, 5, 6, 7, 9, 12, 25, 45, 47, 66, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016]
+  ...[1, 5, 6, 7, 9, 12, 25, 45, 47, 66, 69, 117, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016]
     .concat(1047, 1048, 1049, 2004, 2026, 2031, 9001).map((mode) => `?${mode}`),
 ];
 
@@ -55,11 +68,19 @@ const string = fc.oneof(
     oneOf(
       ...["0;one", "2;två 漢", "2;", "8;;https://a.test/", "8;id=1;https://b.test/;x", "8;;"],
       ...["4;1;#102030", "4;1;red;2;rgb:1/2/3", "104", "104;1", "10;#fff;#000", "110", "111"],
-      ...["11;?", "52;c;aGk=", "133;A"],
+      ...["11;?", "52;c;aGk=", "133;A", "133;B", "133;D;1", "22;>wait", "22;text"],
+      ...["7;file:///C:/x", "9;9;C:\\y", "9;4;1;40", "7501;state=blocked", "21;cursor=red"],
     ),
     oneOf("\x07", "\x1b\\"),
   ),
-  oneOf("\x1bP$qm\x1b\\", "\x1bPq#0~~\x1b\\", "\x1b_Gi=1\x1b\\", "\x1b[c", "\x1b[6n", "\x1b[?u"),
+  oneOf(
+    "\x1bP$qm\x1b\\",
+    "\x1bPq#0~~-~-~\x1b\\",
+    "\x1b_Gi=1\x1b\\",
+    "\x1b[c",
+    "\x1b[6n",
+    "\x1b[?u",
+  ),
   oneOf("\x1b[1\n;2H", "\x1b[3", "\x1b]2;cut"),
 );
 
@@ -70,6 +91,7 @@ export const output = fc.array(
     { arbitrary: control, weight: 3 },
     { arbitrary: pen, weight: 3 },
     { arbitrary: editing, weight: 5 },
+    { arbitrary: area, weight: 1 },
     { arbitrary: setting, weight: 4 },
     { arbitrary: string, weight: 1 },
   ),

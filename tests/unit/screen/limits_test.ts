@@ -39,13 +39,15 @@ Deno.test("a cell takes only so many combining marks", () => {
   assertEquals(screen.cells(0).map((cell) => cell.text.length), [limits.MAX_CELL_LENGTH, 1]);
 });
 
-Deno.test("endless distinct links turn the oldest into plain text", () => {
+Deno.test("a link lasts as long as its text, however many follow it", () => {
   const target = (i) => `https://a.test/${i}/`.padEnd(1000, "x");
-  const count = limits.MAX_LINKS_LENGTH / 1000 + 1;
-  using screen = screenWith("", { columns: count });
-  for (let i = 0; i < count; i++) screen.write(`\x1b]8;;${target(i)}\x07x`);
-  const cells = screen.cells(0);
-  assertEquals([cells[0], cells.at(-1).link], [{ text: "x", width: 1 }, target(count - 1)]);
+  using screen = screenWith("", { scrollback: 3000 });
+  for (let i = 0; i < 3000; i++) screen.write(`\x1b]8;;${target(i)}\x07x\r\n`);
+  assertEquals(screen.frame({ history: true }).history[0], [{
+    text: "x",
+    width: 1,
+    link: target(0),
+  }]);
 });
 
 Deno.test("a link with too long a target is plain text", () => {

@@ -75,11 +75,11 @@ Deno.test("after any output, cut anywhere, leaving undoes all and moves and eras
         row,
       ]);
 
-      // With the cursor and the saved cursor set aside, only the title is left to restore.
-      terminal.write("\x1b[H\x1b7\x1b]2;\x07");
+      // With the cursor and the saved cursors set aside, only the title is left to restore.
+      terminal.write("\x1b[H\x1b7\x1b[?47h\x1b7\x1b[?47l\x1b]2;\x07");
       assertEquals(
         decode(terminal.restore({ content: false })),
-        "\x1b[1;1H\x1b7\x1b[1;1H\x1b]2;\x1b\\",
+        "\x1b[?1049h\x1b[1;1H\x1b7\x1b[?1049l\x1b[1;1H\x1b7\x1b[1;1H\x1b]2;\x1b\\",
       );
     }),
     RUNS,

@@ -42,7 +42,7 @@ Deno.test("rewrapping keeps each combining mark on its own character", () => {
 
 Deno.test("a saved cursor keeps its place on the screen while the text is rewrapped", () => {
   const lines = resized("abcdefg\r\n\x1b[4;9H\x1b[?1049h", [10, 4], [4, 4], "\x1b[?1049l");
-  assertEquals(lines, ["efg", "", "", "   |"]);
+  assertEquals(lines, ["", "", "", "   |"]);
 });
 
 Deno.test("an alternate screen that was hidden during a resize gains no history", () => {

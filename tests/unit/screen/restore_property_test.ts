@@ -13,7 +13,7 @@ const size = fc.record({
 const PROBES = [
   "\x1b[2bq#\u0301",
   MODES.map((mode) => `\x1b[${mode}$p`).join(""),
-  '\x1bP$qm\x1b\\\x1bP$qr\x1b\\\x1bP$q q\x1b\\\x1bP$q"q\x1b\\\x1b]4;1;?;2;?\x07\x1b]10;?;?\x07',
+  '\x1bP$qm\x1b\\\x1bP$qr\x1b\\\x1bP$qs\x1b\\\x1bP$q q\x1b\\\x1bP$q"q\x1b\\\x1b]4;1;?;2;?\x07\x1b]10;?;?\x07',
   "\r\tq\tq\tq\x0eq#\x1bnq#\x1boq#\x0fq#",
   "\x1b8q#\x1b[?6$p\x1b[<u\x1b[23;0t",
   "\x1b[?2J",
@@ -54,13 +54,25 @@ Deno.test("a restore at any byte, followed by the rest, equals never being inter
 Deno.test("a restore after a resize gives the resized screen", async () => {
   await fc.assert(
     fc.property(size, output, size, output, (before, first, { columns, rows }, second) => {
-      using model = screenWith(first, before);
+      using model = screenWith(first, { ...before, scrollback: 0 });
       model.resize({ columns, rows });
-      using terminal = screenWith(model.restore(), { ...before, columns, rows });
+      using terminal = screenWith(model.restore(), { columns, rows, scrollback: 0 });
       model.queries.length = 0;
       model.write(second);
       terminal.write(second);
       assertSameFromNowOn(terminal, model);
+    }),
+    RUNS,
+  );
+});
+
+Deno.test("a restore at another size gives the history as a peek shows it", async () => {
+  await fc.assert(
+    fc.property(size, output, size, (before, text, { columns, rows }) => {
+      using model = screenWith(text, { ...before, scrollback: 1000 });
+      model.resize({ columns, rows });
+      using terminal = screenWith(model.restore(), { columns, rows, scrollback: 1000 });
+      assertEquals(terminal.text({ history: true }), model.text({ history: true }));
     }),
     RUNS,
   );

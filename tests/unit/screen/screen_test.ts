@@ -41,14 +41,15 @@ Deno.test("a combining mark joins its character across a colour change", () => {
 
 Deno.test("row() gives text that joins up across soft wraps", () => {
   using screen = screenWith("abc  defg漢\r\nx", { columns: 5, rows: 3 });
-  assertEquals([-2, -1, 0, 1, 2, 3].map((index) => screen.row(index)), [
+  assertEquals([-1, 0, 1, 2, 3].map((index) => screen.row(index)), [
     undefined,
-    { text: "abc  ", wrapped: false },
     { text: "defg", wrapped: true },
     { text: "漢", wrapped: true },
     { text: "x", wrapped: false },
     undefined,
   ]);
+  screen.write("\x1b[Habc  d");
+  assertEquals(screen.row(0).text, "abc  ");
 });
 
 Deno.test("onText() reports printed text and breaks, and nothing from inside a sequence", () => {

@@ -4,10 +4,10 @@ export const encode = (text) => new TextEncoder().encode(text);
 export const decode = (bytes) => new TextDecoder().decode(bytes);
 
 /** A screen that has been sent `output`. Its `queries` lists those that it has seen. */
-export function screenWith(output, { columns = 20, rows = 5, scrollback = 100 } = {}) {
+export function screenWith(output, { columns = 20, rows = 5, scrollback = 100, ...rest } = {}) {
   const queries = [];
   const onQuery = (query) => queries.push(query);
-  const screen = new Screen({ size: { columns, rows }, scrollback, onQuery });
+  const screen = new Screen({ size: { columns, rows }, scrollback, onQuery, ...rest });
   screen.write(output);
   return Object.assign(screen, { queries });
 }
@@ -20,9 +20,6 @@ export function resumed(screen, options = {}) {
 /** All that can be seen of a screen: its cells, history, soft wraps, cursor, modes and title. */
 export function observe(screen) {
   const frame = screen.frame({ history: true });
-  const wraps = [];
-  for (let row = -frame.history.length; row < frame.size.rows; row++) {
-    wraps.push(screen.row(row).wrapped);
-  }
+  const wraps = frame.rows.map((_, row) => screen.row(row).wrapped);
   return { ...frame, wraps };
 }
