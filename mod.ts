@@ -83,4 +83,4 @@ export type {
   VerifyResult,
 } from "./src/verify/scenario/result.ts";
 export type { Scenario } from "./src/verify/scenario/scenario.ts";
-export type { VerifyOptions } from "./src/verify/verify.ts";
+export type { VerifyOptions } from "./src/verify/options.ts";

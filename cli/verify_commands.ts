@@ -30,6 +30,8 @@ none is found.`,
     flags: {
       update: { help: "Write the snapshots that are missing or differ" },
       jobs: { value: "N", help: "Run N scenarios at once (default 1)" },
+      filter: { value: "TEXT", help: "Run only the scenarios with TEXT in their names" },
+      repeat: { value: "N", help: "Run each scenario N times, to find one that is flaky" },
       shard: { value: "I/N", help: "Run only the I-th of N equal parts" },
       report: { value: "FILE", help: "Write an HTML page with every step's screen" },
       junit: { value: "FILE", help: "Write JUnit XML" },

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "@std/path";
-import type { Files } from "../../src/ports/files.ts";
+import type { DirectoryEntry, Files } from "../../src/ports/files.ts";
 import { DureError, messageOf, UsageError } from "../../src/support/errors.ts";
 
 /** What to read first from a pipe, which has no size. */
@@ -14,8 +14,18 @@ export const denoFiles: Files = {
       const info = await unlessMissing(Deno.stat(path));
       return info && (info.isDirectory ? "directory" : "file");
     }),
-  list: (path) => attempt("list", path, () => Array.fromAsync(Deno.readDir(path))),
+  list: (path) => attempt("list", path, () => Array.fromAsync(entriesOf(path))),
+  realPath: (path) => attempt("read", path, () => Deno.realPath(path)),
 };
+
+async function* entriesOf(directory: string): AsyncGenerator<DirectoryEntry> {
+  for await (const entry of Deno.readDir(directory)) {
+    const { name, isSymlink: isLink } = entry;
+    const target = isLink ? await Deno.stat(join(directory, name)).catch(() => undefined) : entry;
+    const kind = target?.isDirectory ? "directory" : target?.isFile ? "file" : "other";
+    yield { name, kind, isLink };
+  }
+}
 
 async function readUpTo(path: string, most: number): Promise<Uint8Array> {
   using file = await Deno.open(path);

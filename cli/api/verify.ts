@@ -1,7 +1,10 @@
 /** Scenarios, wired to this platform. */
+import * as z from "zod/mini";
 import { systemClock } from "../../src/ports/clock.ts";
+import { parseArgument } from "../../src/support/schema.ts";
+import type { VerifyOptions } from "../../src/verify/options.ts";
 import type { VerifyResult } from "../../src/verify/scenario/result.ts";
-import { type VerifyOptions, verifyWith } from "../../src/verify/verify.ts";
+import { verifyWith } from "../../src/verify/verify.ts";
 import {
   platformBinding,
   type PlatformOptions,
@@ -21,13 +24,15 @@ import { denoFiles } from "./files.ts";
  * const { passed } = await verify(["tests/scenarios"], { jobs: 4, report: "report.html" });
  * ```
  */
-export function verify(
+export async function verify(
   paths: readonly string[],
   options: VerifyOptions & Pick<PlatformOptions, "executable" | "main"> = {},
 ): Promise<VerifyResult> {
-  const { executable, main } = options;
+  const path = z.optional(z.string());
+  const origin = z.looseObject({ executable: path, main: path });
+  const { executable, main, ...rest } = parseArgument(origin, options, "The options");
   const binding = platformBinding({ executable, main });
-  return verifyWith(
+  return await verifyWith(
     {
       files: denoFiles,
       clock: systemClock,
@@ -36,6 +41,6 @@ export function verify(
       geometry: () => platformProbe(binding, { executable, main }),
     },
     paths,
-    options,
+    rest,
   );
 }

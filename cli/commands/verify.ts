@@ -1,6 +1,6 @@
-import { formatSummary } from "../../src/verify/report/text.ts";
-import { parseShard } from "../../src/verify/scenario/discover.ts";
-import { MAX_JOBS } from "../../src/verify/verify.ts";
+import { MAX_JOBS, MAX_RUNS } from "../../src/verify/options.ts";
+import { formatNotes, formatSummary } from "../../src/verify/report/text.ts";
+import { parseShard } from "../../src/verify/selection.ts";
 import { verify } from "../api/verify.ts";
 import { interruptibly } from "../interruption.ts";
 import type { Invocation } from "../invocation.ts";
@@ -17,6 +17,8 @@ async function run(invocation: Invocation, signal: AbortSignal): Promise<number>
   const result = await verify(invocation.operands, {
     update: invocation.has("update"),
     jobs: invocation.number("jobs", { min: 1, max: MAX_JOBS, whole: true }),
+    filter: invocation.text("filter"),
+    repeat: invocation.number("repeat", { min: 1, max: MAX_RUNS, whole: true }),
     shard: shard === undefined ? undefined : parseShard(shard),
     report: invocation.text("report"),
     junit: invocation.text("junit"),
@@ -32,6 +34,10 @@ async function run(invocation: Invocation, signal: AbortSignal): Promise<number>
     onResult: (each) => progress.result(each),
   });
   if (result.scenarios.length === 0) stdout.line(`No scenario falls to shard ${shard}`);
+  if (invocation.has("verbose")) {
+    for (const path of result.passedOver) reportDetail(`${path} is no scenario`);
+  }
+  for (const note of formatNotes(result)) stdout.line(`\n${note}`);
   stdout.line(`\n${stdout.style(result.passed ? "green" : "red", formatSummary(result))}`);
   return result.passed ? 0 : 1;
 }

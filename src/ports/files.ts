@@ -12,6 +12,14 @@ export interface Files {
   replace(path: string, content: Uint8Array | string): Promise<void>;
   /** Follows links. Gives nothing if nothing is there. */
   kindOf(path: string): Promise<"file" | "directory" | undefined>;
-  /** A link is never reported as a directory, so a walk cannot go round in a circle. */
-  list(directory: string): Promise<{ name: string; isDirectory: boolean }[]>;
+  list(directory: string): Promise<DirectoryEntry[]>;
+  /** The absolute path with every link resolved. */
+  realPath(path: string): Promise<string>;
+}
+
+export interface DirectoryEntry {
+  readonly name: string;
+  /** For a link, that of its target. A pipe, a device and a broken link are `other`. */
+  readonly kind: "file" | "directory" | "other";
+  readonly isLink: boolean;
 }

@@ -2,10 +2,15 @@
 import { parse } from "@std/jsonc";
 import type * as z from "zod/mini";
 import { messageOf, UsageError } from "./errors.ts";
+import { valuesIn } from "./jsonc_outline.ts";
 import { type JsonPath, parseValue, quotePath } from "./schema.ts";
 
 /** Far deeper than any schema goes. */
 const MAX_DEPTH = 32;
+/** A schema reports on every wrong value, which for millions of them would take minutes. */
+const MAX_VALUES = 200_000;
+/** The most of a key that a message quotes. */
+const MAX_KEY_LENGTH = 100;
 
 /**
  * Reads JSON with comments and trailing commas, and checks it against `schema`.
@@ -25,6 +30,19 @@ export function parseJsonc<Schema extends z.ZodMiniType>(
     return new UsageError(`${fileName}${line}: ${message}`);
   };
 
+  const name = (path: JsonPath) => nameOf(path.map(shortKey));
+
+  // The limits come before the parser, which recurses.
+  let count = 0;
+  let repeated: UsageError | undefined;
+  for (const { path, offset, isRepeated } of valuesIn(source)) {
+    if (path.length > MAX_DEPTH) throw faultAt(offset, `values nest over ${MAX_DEPTH} levels deep`);
+    if (++count > MAX_VALUES) {
+      throw faultAt(offset, `the file has over ${MAX_VALUES} values\nSplit it up`);
+    }
+    if (isRepeated) repeated ??= faultAt(offset, `${name(path)} is given twice\nKeep one of them`);
+  }
+
   let value: unknown;
   try {
     value = parse(source);
@@ -33,39 +51,34 @@ export function parseJsonc<Schema extends z.ZodMiniType>(
       [];
     throw faultAt(offset ? Number(offset) : undefined, describeSyntax(source, token));
   }
+  // The parser has kept the last of the two and said nothing.
+  if (repeated) throw repeated;
 
-  const offsets = new Map<string, number>();
-  for (const { path, offset } of valuesIn(source)) {
-    if (path.length > MAX_DEPTH) throw faultAt(offset, `values nest over ${MAX_DEPTH} levels deep`);
-    const id = JSON.stringify(path);
-    // The parser would keep the last of the two and say nothing.
-    if (offsets.has(id)) throw faultAt(offset, `${nameOf(path)} is given twice\nKeep one of them`);
-    offsets.set(id, offset);
+  try {
+    return parseValue(
+      schema,
+      value,
+      (path, message) => faultAt(offsetOf(source, path), `${name(path)} ${message}`),
+    );
+  } catch (error) {
+    // zod passes all the faults of a list as arguments, and over 100,000 of them fill the stack.
+    if (!(error instanceof RangeError)) throw error;
+    throw faultAt(undefined, "too many values are wrong to name one\nTry a part of the file");
   }
-
-  return parseValue(schema, value, (path, message) => {
-    const offset = offsets.get(JSON.stringify(path)) ??
-      offsets.get(JSON.stringify(path.slice(0, -1)));
-    return faultAt(offset, `${nameOf(path)} ${message}`);
-  });
 }
 
-/** Where each member and item starts, in text that is known to parse. */
-function* valuesIn(source: string): Generator<{ path: JsonPath; offset: number }> {
-  const tokens = /\/\/[^\r\n]*|\/\*.*?\*\/|"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[^\s{}[\],:/]+/gs;
-  const path: (string | number)[] = [];
-  let previous = "";
-  for (const { 0: token, index: offset } of source.matchAll(tokens)) {
-    if (token.startsWith("/")) continue;
-    if (token === "}" || token === "]") path.pop();
-    else if (previous === "{" || previous === "[" || previous === ",") {
-      const last = path.pop();
-      path.push(typeof last === "number" ? last + 1 : JSON.parse(token));
-      yield { path, offset };
-    }
-    if (token === "{" || token === "[") path.push(token === "[" ? -1 : "");
-    previous = token;
+/** Where the value at `wanted` starts or, if it is missing, the nearest value around it. */
+function offsetOf(source: string, wanted: JsonPath): number | undefined {
+  let found: number | undefined;
+  for (const { path, offset } of valuesIn(source)) {
+    if (path.every((part, depth) => part === wanted[depth])) found = offset;
   }
+  return found;
+}
+
+function shortKey(key: PropertyKey): PropertyKey {
+  const isLong = typeof key === "string" && key.length > MAX_KEY_LENGTH;
+  return isLong ? `${key.slice(0, MAX_KEY_LENGTH)}…` : key;
 }
 
 function describeSyntax(source: string, token: string | undefined): string {

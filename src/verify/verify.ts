@@ -1,29 +1,16 @@
+import { resolve } from "@std/path";
+import * as z from "zod/mini";
 import { UsageError } from "../support/errors.ts";
+import { parseArgument } from "../support/schema.ts";
+import { checkVerifyOptions, type VerifyOptions } from "./options.ts";
 import { renderHtml } from "./report/html.ts";
 import { renderJunit } from "./report/junit.ts";
-import { runScenario, type ScenarioRunOptions, type VerifyHost } from "./run.ts";
-import { findScenarios, type Shard, takeShard } from "./scenario/discover.ts";
+import { runScenario, type VerifyHost } from "./run.ts";
+import { findScenarios, type ScenarioSource } from "./scenario/discover.ts";
 import { loadScenario } from "./scenario/load.ts";
 import type { ScenarioResult, VerifyResult } from "./scenario/result.ts";
 import type { Scenario } from "./scenario/scenario.ts";
-
-/** Each job is a console host and an app. */
-export const MAX_JOBS = 256;
-
-export interface VerifyOptions extends Omit<ScenarioRunOptions, "pictures"> {
-  /** How many scenarios run at once. The default is 1. */
-  readonly jobs?: number;
-  /** Runs only this part of the scenarios. All of them are still checked for faults. */
-  readonly shard?: Shard;
-  /** Where to write a self-contained HTML page. */
-  readonly report?: string;
-  /** Where to write JUnit XML. */
-  readonly junit?: string;
-  /** Called once, with the scenarios that are about to run. */
-  readonly onPlan?: (scenarios: readonly Scenario[]) => void;
-  /** Called as each scenario ends. */
-  readonly onResult?: (result: ScenarioResult) => void;
-}
+import { repeatScenario, takeMatching, takeShard } from "./selection.ts";
 
 /**
  * Runs the scenarios in `paths`, which are files or folders, and writes the reports asked for.
@@ -36,59 +23,61 @@ export async function verifyWith(
   options: VerifyOptions = {},
 ): Promise<VerifyResult> {
   const { files, clock } = host;
-  const { jobs = 1, shard, report, junit, onPlan, onResult } = options;
   const began = clock.now();
-  await checkOptions(host, options);
-  const all = await loadAll(host, paths);
-  const plan = shard ? takeShard(all, shard) : all;
-  onPlan?.(plan);
+  parseArgument(z.array(z.string()), paths, "The paths");
+  await checkVerifyOptions(files, options);
+  const { jobs = 1, filter, shard, repeat = 1, report, junit, onPlan, onResult } = options;
+  const { sources, passedOver, snapshots } = await findScenarios(files, paths);
+  const all = await loadAll(host, sources);
+  const matching = filter === undefined ? all : takeMatching(all, filter);
+  const plan = (shard ? takeShard(matching, shard) : matching)
+    .map((scenario) => repeatScenario(scenario, repeat));
+  onPlan?.(plan.flat());
 
-  const scenarios = await mapSideBySide(plan, jobs, async (scenario) => {
-    const result = await runScenario(scenario, host, {
-      ...options,
-      pictures: report !== undefined,
-    });
-    onResult?.(result);
-    return result;
-  });
-  const passed = scenarios.every(({ failure }) => !failure);
-  const result = { passed, scenarios, durationMs: clock.now() - began };
+  // One scenario's runs take turns, since they share its files.
+  const scenarios = (await mapSideBySide(plan, jobs, async (runs) => {
+    const results: ScenarioResult[] = [];
+    for (const run of runs) {
+      // Later runs check what the first has written, or a screen that varies would pass them all.
+      const update = options.update && results.length === 0;
+      const pictures = report !== undefined;
+      results.push(await runScenario(run, host, { ...options, update, pictures }));
+      onResult?.(results.at(-1)!);
+    }
+    return results;
+  })).flat();
+  const result = {
+    passed: scenarios.every(({ failure }) => !failure),
+    scenarios,
+    durationMs: clock.now() - began,
+    passedOver,
+    unusedSnapshots: unusedBy(all, snapshots),
+  };
   if (junit !== undefined) await files.replace(junit, renderJunit(result));
   if (report !== undefined) await files.replace(report, renderHtml(result));
   return result;
 }
 
-async function checkOptions({ files }: VerifyHost, options: VerifyOptions): Promise<void> {
-  const { jobs = 1, redact, transcripts, cast, report, junit } = options;
-  if (!Number.isInteger(jobs) || jobs < 1 || jobs > MAX_JOBS) {
-    throw new UsageError(`Cannot run ${jobs} jobs\nGive a whole number from 1 to ${MAX_JOBS}`);
-  }
-  if (redact && transcripts === undefined) {
-    throw new UsageError("There are no transcripts to redact\nAdd --transcripts DIR");
-  }
-  if (report !== undefined && report === junit) {
-    throw new UsageError(`Both reports would be written to ${report}\nGive each its own file`);
-  }
-  for (const path of [report, junit].filter((each) => each !== undefined)) {
-    // `--report a.jsonc b.jsonc`, with the report's own name forgotten, must not cost a scenario.
-    if (/^$|\.(jsonc?|snap)$/i.test(path) || await files.kindOf(path) === "directory") {
-      throw new UsageError(
-        `A report cannot take the place of "${path}"\nName a file such as report.html or junit.xml`,
-      );
-    }
-  }
-  for (const path of [transcripts, cast].filter((each) => each !== undefined)) {
-    if (path === "" || await files.kindOf(path) === "file") {
-      throw new UsageError(`"${path}" is not a folder\nName a folder for the recordings`);
-    }
-  }
+/** Goes by what the scenarios name, not by what ran, so a filter, shard or failure changes nothing. */
+function unusedBy(scenarios: readonly Scenario[], snapshots: readonly string[]): string[] {
+  // Many file systems do not tell letter case apart.
+  const keyOf = (path: string) => resolve(path).toLowerCase();
+  const used = new Set(
+    scenarios.flatMap(({ steps }) =>
+      steps.flatMap((step) => step.kind === "snapshot" ? [keyOf(step.path)] : [])
+    ),
+  );
+  return snapshots.filter((path) => !used.has(keyOf(path)));
 }
 
 /** Reports every invalid file at once, so that one run is enough to mend them all. */
-async function loadAll({ files }: VerifyHost, paths: readonly string[]): Promise<Scenario[]> {
+async function loadAll(
+  { files }: VerifyHost,
+  sources: readonly ScenarioSource[],
+): Promise<Scenario[]> {
   const scenarios: Scenario[] = [];
   const faults: string[] = [];
-  for (const source of await findScenarios(files, paths)) {
+  for (const source of sources) {
     try {
       scenarios.push(await loadScenario(files, source));
     } catch (error) {

@@ -31,12 +31,17 @@ export class MemoryFiles {
     return (await this.list(path)).length > 0 ? "directory" : undefined;
   }
 
+  realPath(path) {
+    return Promise.resolve(resolve(path));
+  }
+
   list(directory) {
     const entries = new Map();
     for (const file of this.#contents.keys()) {
       for (let path = file; path !== dirname(path); path = dirname(path)) {
         if (dirname(path) !== resolve(directory)) continue;
-        entries.set(path, { name: basename(path), isDirectory: path !== file });
+        const kind = path === file ? "file" : "directory";
+        entries.set(path, { name: basename(path), kind, isLink: false });
       }
     }
     return Promise.resolve([...entries.values()]);

@@ -12,6 +12,9 @@ const unpainted: Paint = (_, text) => text;
 
 const SIGNS = { same: " ", expected: "-", actual: "+" } as const;
 
+/** How many of the files that were passed over are named. A project can have hundreds. */
+const NAMED_FILES = 3;
+
 export function formatDuration(ms: number): string {
   return ms < 999.5 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
@@ -23,9 +26,30 @@ export function formatSummary({ scenarios, durationMs }: VerifyResult): string {
   const counts = [
     `${scenarios.length - failed} passed`,
     failed > 0 && `${failed} failed`,
-    updated > 0 && `${updated} ${updated === 1 ? "snapshot" : "snapshots"} written`,
+    updated > 0 && `${counted(updated, "snapshot")} written`,
   ];
   return `${counts.filter(Boolean).join(", ")} in ${formatDuration(durationMs)}`;
+}
+
+/** A paragraph for each kind of file that the run found and did not use. */
+export function formatNotes({ passedOver, unusedSnapshots }: VerifyResult): string[] {
+  const listed = (paths: readonly string[]) =>
+    paths.map((path) => `\n  ${printable(path)}`).join("");
+  const more = passedOver.length - NAMED_FILES;
+  return [
+    passedOver.length > 0 &&
+    `Passed over ${counted(passedOver.length, "file")} with no "command" or "steps":` +
+      listed(passedOver.slice(0, NAMED_FILES)) +
+      (more > 0 ? `\n  and ${more} more, which --verbose lists` : ""),
+    unusedSnapshots.length > 0 &&
+    `${counted(unusedSnapshots.length, "snapshot")} that no scenario uses:${
+      listed(unusedSnapshots)
+    }`,
+  ].filter((note) => note !== false);
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** The step that failed, what it expected, and the screen or its diff. Empty if none did. */

@@ -1,7 +1,11 @@
 /** Which files are the scenarios of a run, and what each is called. */
-import { common, dirname, extname, join, resolve, SEPARATOR_PATTERN } from "@std/path";
+import { parse } from "@std/jsonc";
+import { common, dirname, extname, resolve, SEPARATOR_PATTERN } from "@std/path";
 import type { Files } from "../../ports/files.ts";
 import { UsageError } from "../../support/errors.ts";
+import { valuesIn } from "../../support/jsonc_outline.ts";
+import { closest } from "../../support/suggest.ts";
+import { filesBeside, filesUnder } from "./folder_search.ts";
 
 export const MAX_SCENARIO_MIB = 8;
 
@@ -10,33 +14,59 @@ export interface ScenarioSource {
   readonly name: string;
 }
 
-/** One of `count` equal parts of the scenarios. `index` counts from 1. */
-export interface Shard {
-  readonly index: number;
-  readonly count: number;
+export interface Discovery {
+  readonly sources: readonly ScenarioSource[];
+  /** The JSON files that are no scenarios, and the links that lead nowhere. */
+  readonly passedOver: readonly string[];
+  /** The snapshot files in the folders, and those named after the files that were given. */
+  readonly snapshots: readonly string[];
 }
+
+const JSON_FILE = /\.jsonc?$/i;
+/** `SCENARIO.NAME.snap`. Test frameworks name their own after a source file, as in `a.ts.snap`. */
+const SNAPSHOT_FILE = /\.(?![cm]?[jt]sx?\.)[^./\\]+\.snap$/i;
+const REQUIRED_KEYS = ["command", "steps"];
 
 /**
  * The scenarios at `paths`, each once, in an order that is the same on every machine.
  *
  * @throws {UsageError} If a path has none, or two would have one name.
  */
-export async function findScenarios(
-  files: Files,
-  paths: readonly string[],
-): Promise<ScenarioSource[]> {
-  const found = new Map<string, string>();
+export async function findScenarios(files: Files, paths: readonly string[]): Promise<Discovery> {
+  if (paths.length === 0) throw new UsageError("No scenario was named\nGive a file or a folder");
   const folders: string[] = [];
+  const [scenarios, passedOver, snapshots] = [0, 1, 2].map(() => new Map<string, string>());
+  const keep = (kept: Map<string, string>, path: string) => kept.set(resolve(path), path);
   for (const path of paths) {
     const kind = await files.kindOf(path);
-    const here = kind === "directory" ? await Array.fromAsync(walk(files, path)) : [path];
-    if (kind === undefined || here.length === 0) throw noScenario(path, kind !== undefined);
+    if (kind === undefined) throw noScenario(`There is no file or folder ${path}`);
     folders.push(resolve(kind === "directory" ? path : dirname(path)));
-    for (const each of here) found.set(resolve(each), each);
+    if (kind === "file") {
+      keep(scenarios, path);
+      for (const each of await snapshotsBeside(files, path)) keep(snapshots, each);
+      continue;
+    }
+    let hasScenario = false;
+    for await (const { path: each, isFile } of filesUnder(files, path)) {
+      if (isFile && SNAPSHOT_FILE.test(each)) keep(snapshots, each);
+      else if (isFile && !JSON_FILE.test(each)) continue;
+      else if (isFile && await mayBeScenario(files, each)) {
+        keep(scenarios, each);
+        hasScenario = true;
+      } else keep(passedOver, each);
+    }
+    if (!hasScenario) throw noScenario(`There is no scenario in ${path}`);
   }
-  if (found.size === 0) throw new UsageError("No scenario was named\nGive a file or a folder");
+  for (const absolute of scenarios.keys()) passedOver.delete(absolute);
+  return {
+    sources: nameScenarios(scenarios, common(folders)),
+    passedOver: [...passedOver.values()].sort(),
+    snapshots: [...snapshots.values()].sort(),
+  };
+}
 
-  const base = common(folders);
+/** @param found Each scenario's path as it was given, by its absolute path. */
+function nameScenarios(found: ReadonlyMap<string, string>, base: string): ScenarioSource[] {
   const named = new Map<string, ScenarioSource>();
   for (const [absolute, path] of found) {
     const stem = absolute.slice(base.length, absolute.length - extname(path).length);
@@ -53,47 +83,50 @@ export async function findScenarios(
   return [...named.values()].sort((a, b) => a.name < b.name ? -1 : 1);
 }
 
-/** Reads `2/5`: the second of five shards. */
-export function parseShard(text: string): Shard {
-  const [, index, count] = (/^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text) ?? []).map(Number);
-  return checkShard({ index, count }, text);
-}
-
-/** Deals the items out in turn, so that a folder of slow scenarios is spread over all shards. */
-export function takeShard<T>(items: readonly T[], shard: Shard): T[] {
-  const { index, count } = checkShard(shard, `${shard.index}/${shard.count}`);
-  return items.filter((_, place) => place % count === index - 1);
-}
-
-function checkShard(shard: Shard, written: string): Shard {
-  const { index, count } = shard;
-  if ([index, count].every(Number.isSafeInteger) && index >= 1 && index <= count) return shard;
-  throw new UsageError(
-    `${JSON.stringify(written)} is not a shard\nGive its number from 1, then how many, as in 1/4`,
+/** Those of `a.jsonc` start with `a.`, except for those of a neighbour such as `a.b.jsonc`. */
+async function snapshotsBeside(files: Files, scenario: string): Promise<string[]> {
+  const prefixOf = (path: string) => `${resolve(path).replace(JSON_FILE, "")}.`.toLowerCase();
+  const own = prefixOf(scenario);
+  const related = (await filesBeside(files, scenario)).filter((path) =>
+    prefixOf(path).startsWith(own)
+  );
+  const others = related.filter((path) => JSON_FILE.test(path)).map(prefixOf)
+    .filter((prefix) => prefix !== own);
+  return related.filter((path) =>
+    SNAPSHOT_FILE.test(path) && !others.some((prefix) => prefixOf(path).startsWith(prefix))
   );
 }
 
-async function* walk(files: Files, folder: string): AsyncGenerator<string> {
-  for (const { name, isDirectory } of await files.list(folder)) {
-    if (name.startsWith(".") || name === "node_modules") continue;
-    const path = join(folder, name);
-    if (isDirectory) yield* walk(files, path);
-    else if (/\.jsonc?$/i.test(name) && await mayBeScenario(files, path)) yield path;
-  }
-}
-
 /**
- * The folder is also where the app runs, so it may hold other JSON. The text is not parsed, and
- * what cannot be read as text counts: a broken scenario must be reported, never passed over.
+ * The folder is also where the app runs, so it may hold other JSON. A scenario that is misspelt,
+ * malformed, empty or in UTF-16 has to count, so that loading it reports the fault.
  */
 async function mayBeScenario(files: Files, path: string): Promise<boolean> {
   const text = new TextDecoder().decode(await files.read(path, MAX_SCENARIO_MIB * 1024 * 1024));
-  return /\b(command|steps)\b\W?\s*:|\0|^\s*$/i.test(text);
+  if (text.includes("\0") || text.trim() === "") return true;
+  const keys = valuesIn(text).filter(({ path }) => path.length === 1)
+    .flatMap(({ path: [key] }) => typeof key === "string" ? [key.toLowerCase()] : []).toArray();
+  if (REQUIRED_KEYS.some((key) => keys.includes(key))) return true;
+  if (keys.includes("$schema") && /"\$schema"\s*:\s*"[^"]*(\bdure|scenario)/i.test(text)) {
+    return true;
+  }
+  // A bracket or a quote that is missing or extra hides which keys are at the top.
+  const isMalformed = () => !parses(text) && /\bsteps\b\W?\s*:/i.test(text);
+  const misspelt = new Set(keys.map((key) => closest(key, REQUIRED_KEYS)).filter(Boolean)).size;
+  return misspelt + Number(keys.includes("extends")) >= 2 || isMalformed();
 }
 
-function noScenario(path: string, isFolder: boolean): UsageError {
+function parses(text: string): boolean {
+  try {
+    parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function noScenario(cause: string): UsageError {
   return new UsageError(
-    `${isFolder ? "There is no scenario in" : "There is no file or folder"} ${path}\n` +
-      'A scenario is a .jsonc or .json file with "command" and "steps"',
+    `${cause}\nA scenario is a .jsonc or .json file with "command" and "steps"`,
   );
 }

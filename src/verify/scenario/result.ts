@@ -38,4 +38,8 @@ export interface VerifyResult {
   /** In the order of their names, however they were run. */
   readonly scenarios: readonly ScenarioResult[];
   readonly durationMs: number;
+  /** The JSON files in the folders that are no scenarios, and the links that lead nowhere. */
+  readonly passedOver: readonly string[];
+  /** The snapshot files that no scenario names, whether or not it ran. */
+  readonly unusedSnapshots: readonly string[];
 }

@@ -54,3 +54,21 @@ Deno.test("parseJsonc() says what is wrong with text that is not JSON", () => {
   assertMatch(refusal("{\0}\0"), /Save it as UTF-8/);
   assertMatch(refusal("[".repeat(40) + "]".repeat(40)), /levels deep/);
 });
+
+Deno.test("parseJsonc() takes strings, comments and keys of any length", () => {
+  const long = "\\n".repeat(3_500_000);
+
+  assertEquals(parseJsonc(`{ "name": "${long}" }`, schema, "a").name, "\n".repeat(3_500_000));
+  assertEquals(parseJsonc(`/*${long}*/ { "name": "" } //${long}`, schema, "a"), { name: "" });
+  assertMatch(refusal(`{ "${long}": [${"0,".repeat(100_000)}] }`), /^.{0,300} is not a known key/);
+  assertMatch(refusal("/* ".repeat(2_000_000)), /never ends/);
+});
+
+Deno.test("parseJsonc() refuses too many values and too deep a nesting, by name", () => {
+  assertMatch(refusal("[".repeat(4_000_000)), /over 32 levels deep/);
+  assertMatch(refusal(`{ "items": [${"{},".repeat(2_000_000)}] }`), /over 200000 values/);
+  assertMatch(
+    refusal(`{ "name": "", "items": [${"{},".repeat(199_000)}] }`),
+    /too many values are wrong/,
+  );
+});

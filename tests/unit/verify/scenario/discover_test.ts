@@ -1,12 +1,15 @@
-import { assertEquals, assertRejects, assertThrows } from "@std/assert";
+import { assertEquals, assertRejects } from "@std/assert";
+import { join } from "@std/path";
 import { UsageError } from "../../../../src/support/errors.ts";
-import { findScenarios, parseShard, takeShard } from "../../../../src/verify/scenario/discover.ts";
+import { findScenarios } from "../../../../src/verify/scenario/discover.ts";
+import { denoFiles } from "../../../../cli/api/files.ts";
+import { temporaryFolder } from "../../../support/temporary_folder.ts";
 import { MemoryFiles } from "../../../support/memory_files.ts";
 
 const SCENARIO = '{ "command": [], "steps": [] }';
 
 async function namesIn(texts, ...paths) {
-  return (await findScenarios(new MemoryFiles(texts), paths)).map(({ name }) => name);
+  return (await findScenarios(new MemoryFiles(texts), paths)).sources.map(({ name }) => name);
 }
 
 Deno.test("a folder is searched in depth, passing over what is no scenario", async () => {
@@ -44,9 +47,43 @@ Deno.test("two scenarios that would write the same files are refused", async () 
   await assertRejects(() => namesIn(texts, "t"), UsageError, "Rename one");
 });
 
-Deno.test("shards split the scenarios evenly, with none left out or run twice", () => {
-  const shards = ["1/3", "2/3", "3/3"].map((text) => takeShard([1, 2, 3, 4], parseShard(text)));
+Deno.test("a misspelt or malformed scenario counts, and other JSON is passed over", async () => {
+  const scenarios = {
+    "t/1.json": '{ "$schema": "../scenario.schema.json", "program": [], "actions": [] }',
+    "t/2.json": '{ "comand": [], "stpes": [] }',
+    "t/3.json": '{ "extends": "base.json", "step": [] }',
+    "t/4.json": '{ "env": { "A": "1", "command": [], "steps": [] }',
+    "t/5.json": "\uFEFF// Hi\r\n{ 'Command': [] }",
+  };
+  const others = {
+    "t/a.json": '{ "tasks": [{ "command": "make", "steps": [] }] }',
+    "t/b.json": '{ "$schema": "https://example.com/tsconfig", "extends": "./base.json" }',
+    "t/c.json": '{ "commands": ["command"], "note": "steps: none" } // "steps": []',
+    "t/d.json": `[${'{ "command": "ls" },'.repeat(500_000)}]`,
+  };
 
-  assertEquals(shards, [[1, 4], [2], [3]]);
-  for (const text of ["0/3", "4/3", "1", "a/b"]) assertThrows(() => parseShard(text), UsageError);
+  const { sources, passedOver } = await findScenarios(
+    new MemoryFiles({ ...scenarios, ...others }),
+    ["t"],
+  );
+
+  assertEquals(sources.map(({ name }) => name), ["1", "2", "3", "4", "5"]);
+  assertEquals(passedOver.map((path) => path.replace("\\", "/")), Object.keys(others));
+});
+
+Deno.test("linked folders are searched once each, and never in a circle", async () => {
+  using folder = temporaryFolder();
+  const at = (path) => join(folder.path, path);
+  for (const path of ["t/real/a.jsonc", "shared/b.jsonc", "outside.jsonc"]) {
+    await denoFiles.replace(at(path), SCENARIO);
+  }
+  const links = { "t/linked": "shared", "t/alias": "t/real", "shared/back": "t", "t/up": "." };
+  for (const [link, target] of Object.entries({ ...links, "t/gone": "none", "t/loop": "t/loop" })) {
+    await Deno.symlink(at(target), at(link), { type: "junction" });
+  }
+
+  const { sources, passedOver } = await findScenarios(denoFiles, [at("t")]);
+
+  assertEquals(sources.map(({ name }) => name), ["linked/b", "real/a"]);
+  assertEquals(passedOver, [at("t/gone"), at("t/loop")]);
 });

@@ -31,12 +31,21 @@ Deno.test("options that would lose a file or do nothing are refused", async () =
     const [options, expected] of [
       [{ report: "t/0.jsonc" }, "cannot take the place"],
       [{ junit: "t" }, "cannot take the place"],
-      [{ report: "r", junit: "r" }, "its own file"],
+      [{ report: "r", junit: "./r" }, "its own file"],
       [{ cast: "t/0.jsonc" }, "not a folder"],
       [{ redact: true }, "Add --transcripts"],
-      [{ jobs: 0 }, "from 1 to 256"],
+      [{ jobs: 0 }, '"jobs" must be at least 1'],
+      [{ repeat: 0 }, '"repeat" must be at least 1'],
+      [{ updat: true }, 'Did you mean "update"?'],
+      [{ update: "false" }, "must be true or false"],
+      [{ shard: { index: 2, count: 1 } }, "is not a shard"],
+      [{ onResult: 1 }, "must be a function"],
+      [{ signal: {} }, "must be an AbortSignal"],
+      [{ filter: "" }, "must not be empty"],
+      [null, "The options must be an object"],
     ]
   ) await assertRejects(() => verify(options), UsageError, expected);
+  await assertRejects(() => verify({}, "t"), UsageError, "The paths must be a list");
   assertEquals(apps, []);
 });
 
