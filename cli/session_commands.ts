@@ -1,5 +1,6 @@
 // The part of the command table that keeps and scripts sessions.
 
+import { CONSOLE_HOSTS } from "../src/ports/pseudoconsole.ts";
 import { CONDITIONS } from "../src/terminal/condition.ts";
 import type { Command, Flag, Flags } from "./command.ts";
 
@@ -51,6 +52,12 @@ are. To leave, close the terminal. dure exits with the app's status.`,
         value: "N",
         help: "How long to keep it after it ends unseen (default 168)",
       },
+      "console-host": {
+        value: "HOST",
+        choices: CONSOLE_HOSTS,
+        help: "bundled (the default), or system for Windows' own",
+      },
+      "tied": { help: "Start it even if it will die with dure's launcher" },
       "detach-key": DETACH_KEY,
     },
     examples: [

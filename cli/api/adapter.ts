@@ -1,9 +1,10 @@
 /** The adapter, wired to this platform. */
 import { PosixPtyBinding } from "../../ffi/linux/pseudoconsole.ts";
 import { ptyProbe } from "../../ffi/linux/pty.ts";
+import { helperEnvironment } from "../../ffi/win32/environment.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import type { GeometryProbe } from "../../src/ports/geometry.ts";
-import type { PseudoconsoleBinding } from "../../src/ports/pseudoconsole.ts";
+import type { Launch, PseudoconsoleBinding } from "../../src/ports/pseudoconsole.ts";
 import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
 import { cooperationPorts } from "../../src/termverify/adapter/cooperation.ts";
 import { DEFAULT_ROOT_ID } from "../../src/termverify/adapter/defaults.ts";
@@ -63,7 +64,9 @@ export function platformProbe(
   const key = executable ?? main ?? "";
   if (childProbe?.key !== key) {
     const command = roleCommand("__probe", { executable, main });
-    childProbe = { key, probe: new ChildProbe(binding, command) };
+    const spawn = (launch: Launch) =>
+      binding.spawn({ ...launch, environment: helperEnvironment() });
+    childProbe = { key, probe: new ChildProbe({ spawn }, command) };
   }
   return childProbe.probe;
 }

@@ -39,7 +39,8 @@ function judgeBuild(build: number): Finding {
   const topic = "Windows";
   if (build >= FIRST_WINDOWS_11_BUILD) return { verdict: "ok", topic, text: `build ${build}` };
   if (build >= FIRST_BUILD_WITH_CONPTY) {
-    const text = `build ${build}: its console host may not pass on the mouse or paste markers`;
+    const text =
+      `build ${build}: terminals on its own console host, as over SSH, may lose the mouse and the alternate screen`;
     return { verdict: "ok", topic, text };
   }
   const text = `build ${build} has no ConPTY\nUse Windows 10 version 1809, Server 2019 or later`;

@@ -1,5 +1,6 @@
 import { windowsConsole } from "../../ffi/win32/console.ts";
 import { requireConsole, sizeOf } from "../../src/console/console_checks.ts";
+import type { ConsoleHostKind } from "../../src/ports/pseudoconsole.ts";
 import { attachOn } from "../../src/session/client/attach.ts";
 import { startSession } from "../../src/session/client/start.ts";
 import {
@@ -34,8 +35,7 @@ export default async function (invocation: Invocation): Promise<number> {
   const settings = await loadSettings(context.store.folder);
   const { record, channel } = await startSession(context, invocation.program, {
     ...options,
-    scrollback: options.scrollback ?? settings.scrollback,
-    lingerHours: options.lingerHours ?? settings.lingerHours,
+    settings,
     size: sizeOf(windowsConsole),
     attach: true,
   });
@@ -55,5 +55,7 @@ function startOptionsOf(invocation: Invocation): SessionOptions {
     log: invocation.text("log"),
     scrollback: invocation.number("scrollback", { min: 0, max: MAX_SCROLLBACK, whole: true }),
     lingerHours: invocation.number("linger-hours", { min: 0, max: MAX_LINGER_HOURS }),
+    consoleHost: invocation.text("console-host") as ConsoleHostKind | undefined,
+    tied: invocation.has("tied"),
   };
 }

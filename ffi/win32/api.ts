@@ -31,6 +31,10 @@ export const CONPTY = {
 const KERNEL32 = {
   GetLastError: { result: DWORD, parameters: [] },
   CloseHandle: { result: BOOL, parameters: [/* hObject */ HANDLE] },
+  DuplicateHandle: { result: BOOL, parameters: [
+    /* hSourceProcessHandle */ HANDLE, /* hSourceHandle */ HANDLE, /* hTargetProcessHandle */ HANDLE,
+    /* lpTargetHandle */ OUT, /* dwDesiredAccess */ DWORD, /* bInheritHandle */ BOOL,
+    /* dwOptions */ DWORD] },
   LocalFree: { result: ADDRESS, parameters: [/* hMem */ ADDRESS] },
   lstrlenW: { result: "i32", parameters: [/* lpString */ ADDRESS] },
   FormatMessageW: { result: DWORD, parameters: [
@@ -73,6 +77,9 @@ const KERNEL32 = {
     /* nOutBufferSize */ DWORD, /* nInBufferSize */ DWORD, /* nDefaultTimeOut */ DWORD,
     /* lpSecurityAttributes */ IN] },
   ConnectNamedPipe: { result: BOOL, parameters: [/* hNamedPipe */ HANDLE, /* lpOverlapped */ OUT] },
+  SetNamedPipeHandleState: { result: BOOL, parameters: [
+    /* hNamedPipe */ HANDLE, /* lpMode */ IN, /* lpMaxCollectionCount */ IN,
+    /* lpCollectDataTimeout */ IN] },
   WaitNamedPipeW: { result: BOOL, parameters: [/* lpNamedPipeName */ IN, /* nTimeOut */ DWORD] },
   GetNamedPipeServerProcessId: { result: BOOL, parameters: [
     /* Pipe */ HANDLE, /* ServerProcessId */ OUT] },

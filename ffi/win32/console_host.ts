@@ -1,6 +1,8 @@
+import { LATE, systemClock, within } from "../../src/ports/clock.ts";
 import {
   CONSOLE_HOSTS,
   type ConsoleHostChoice,
+  FORCED_EXIT_CODE,
   type Launch,
 } from "../../src/ports/pseudoconsole.ts";
 import { DureError, messageOf, UsageError } from "../../src/support/errors.ts";
@@ -8,16 +10,28 @@ import type { Size } from "../../src/support/size.ts";
 import { type CONPTY, kernel32 } from "./api.ts";
 import type { BundledHost } from "./bundled_host.ts";
 import { ownVariable } from "./environment.ts";
-import { checkHresult } from "./error.ts";
-import { GENERIC_READ_WRITE, type Handle, openHandle } from "./handle.ts";
+import { check, checkHresult } from "./error.ts";
+import {
+  CURRENT_PROCESS,
+  GENERIC_READ_WRITE,
+  Handle,
+  openHandle,
+  PROCESS_TERMINATE,
+} from "./handle.ts";
 import type { Bound } from "./library.ts";
 import { Struct } from "./memory.ts";
 import { Pipe, randomPipeName } from "./pipe.ts";
+import { SystemHostInput } from "./system_host_input.ts";
 
 const PSEUDOCONSOLE_INHERIT_CURSOR = 1;
 /** Without it, hosts before 1.18 take no key records, and lose Shift+Enter. Later ones ignore it. */
 const PSEUDOCONSOLE_WIN32_INPUT_MODE = 4;
+const PIPE_READMODE_MESSAGE = 2;
 const CONSOLE_HOST_VARIABLE = "DURE_CONSOLE_HOST";
+/** Windows gives a process five seconds to act on CTRL_CLOSE_EVENT, and then ends it. */
+const CLOSING_MS = 6000;
+/** What an HPCON points to, which conpty.dll and every Windows have to agree on. */
+const PSEUDO_CONSOLE = { hostProcess: 16 };
 
 type Api = Bound<typeof CONPTY>;
 
@@ -49,27 +63,42 @@ export function startConsoleHost(launch: Launch, bundled: () => BundledHost): Co
 
 /** The console host process and our ends of its two pipes. */
 export class ConsoleHost {
-  readonly input: Pipe;
-  readonly output: Pipe;
   readonly handle: bigint;
+  #input: Pipe;
+  #systemInput: SystemHostInput | undefined;
+  #output: Pipe;
   #api: Api;
+  #process: Handle | undefined;
+  /** The read under way, and how to give its caller the end of the stream early. */
+  #reading: { done: Promise<unknown>; end(): void } | undefined;
+  #discarding: Promise<void> | undefined;
+  #silence: Disposable | undefined;
+  #fellSilent: PromiseWithResolvers<void> | undefined;
+  #released: Promise<void> | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor(api: Api, { size, inheritCursor }: Launch, readonly choice: ConsoleHostChoice) {
+  constructor(api: Api, { size, startRow }: Launch, readonly choice: ConsoleHostChoice) {
     using rollback = new DisposableStack();
     // The host has its own copies. While ours stayed open, its output would never end.
     using hostEnds = new DisposableStack();
-    const createPair = (): [Pipe, Handle] => {
+    const createPair = (messages: boolean): [Pipe, Handle] => {
       const name = randomPipeName("dure-conpty");
-      const ours = Pipe.create(name, { first: true, single: true });
+      const ours = Pipe.create(name, { first: true, single: true, messages });
       rollback.defer(() => void ours.close());
       // Synchronous, since hosts before 1.22 cannot use an overlapped handle.
-      return [ours, hostEnds.use(openHandle(name, { access: GENERIC_READ_WRITE, share: 0 }))];
+      const theirs = hostEnds.use(openHandle(name, { access: GENERIC_READ_WRITE, share: 0 }));
+      const mode = Uint32Array.of(messages ? PIPE_READMODE_MESSAGE : 0);
+      check(
+        "SetNamedPipeHandleState",
+        kernel32().SetNamedPipeHandleState(theirs.value, mode, null, null),
+      );
+      return [ours, theirs];
     };
-    const [input, hostInput] = createPair();
-    const [output, hostOutput] = createPair();
+    this.#systemInput = choice.kind === "system" ? new SystemHostInput() : undefined;
+    const [input, hostInput] = createPair(this.#systemInput !== undefined);
+    const [output, hostOutput] = createPair(false);
     const flags = PSEUDOCONSOLE_WIN32_INPUT_MODE |
-      (inheritCursor ? PSEUDOCONSOLE_INHERIT_CURSOR : 0);
+      (startRow === undefined ? 0 : PSEUDOCONSOLE_INHERIT_CURSOR);
     const created = new Struct(8);
     checkHresult(
       "CreatePseudoConsole",
@@ -83,31 +112,110 @@ export class ConsoleHost {
     );
     rollback.move();
     this.#api = api;
-    this.input = input;
-    this.output = output;
+    this.#input = input;
+    this.#output = output;
     this.handle = created.u64();
+    this.#process = hostProcessOf(this.handle);
+    if (startRow === undefined) return;
+    // The answer to the host's cursor query, ahead of the query itself. Hosts up to 1.18 spin for
+    // ever if their console closes while they wait for it, as it does when this process is killed.
+    this.write(new TextEncoder().encode(`\x1b[${startRow + 1};1R`)).catch(() => {});
+  }
+
+  read(): Promise<Uint8Array | null> {
+    if (this.#discarding) return Promise.resolve(null);
+    const { promise, resolve, reject } = Promise.withResolvers<Uint8Array | null>();
+    const done = this.#output.read().finally(() => {
+      this.#reading = undefined;
+      this.#timeSilence();
+    }).then(resolve, reject);
+    this.#reading = { done, end: () => resolve(null) };
+    this.#timeSilence();
+    return promise;
+  }
+
+  async write(bytes: Uint8Array): Promise<void> {
+    const messages = this.#systemInput?.messagesOf(bytes) ?? [bytes];
+    await Promise.all(messages.map((message) => this.#input.write(message)));
   }
 
   resize(size: Size): void {
-    if (this.#closed) throw new DureError("The console has closed");
+    if (this.#released) throw new DureError("The console has closed");
     checkHresult("ResizePseudoConsole", this.#api.ResizePseudoConsole!(this.handle, coord(size)));
+  }
+
+  /**
+   * Closes the console while its output is still being read. If several processes resist, the
+   * stream ends after the first, and the host sees to the others by itself.
+   */
+  hangUp(): Promise<void> {
+    this.#fellSilent ??= Promise.withResolvers();
+    this.#timeSilence();
+    return Promise.race([this.#release(), this.#fellSilent.promise]);
+  }
+
+  /** Ends the stream, but keeps the pipe drained: hosts of 2021 and 2022 deadlock if it breaks. */
+  discardOutput(): Promise<void> {
+    this.#reading?.end();
+    return this.#discarding ??= Promise.resolve(this.#reading?.done).then(async () => {
+      while (await this.#output.read());
+    }).catch(() => {});
+  }
+
+  /** Needs no reader. Ends a host that does not end by itself. */
+  close(): Promise<void> {
+    return this.#closed ??= this.#close();
+  }
+
+  async #close(): Promise<void> {
+    using process = this.#process;
+    const gone = Promise.all([
+      this.discardOutput(),
+      this.#input.close().then(() => this.#release()),
+    ]);
+    const ending = Promise.race([gone, this.#fellSilent?.promise ?? gone]);
+    if (await within(systemClock, CLOSING_MS, ending) === LATE && process) {
+      kernel32().TerminateProcess(process.value, FORCED_EXIT_CODE);
+    }
+    await this.#output.close();
   }
 
   /**
    * Sends CTRL_CLOSE_EVENT to what is attached. Before Windows 11 24H2, kernel32 then waits for the
    * host, which waits for those processes and for its output to be read.
    */
-  close(): Promise<void> {
-    return this.#closed ??= lastClose = lastClose.then(() =>
+  #release(): Promise<void> {
+    return this.#released ??= lastClose = lastClose.then(() =>
       this.#api.ClosePseudoConsole!(this.handle)
     );
   }
 
-  /** With no reader, the pipes have to go first, or the host would wait for ever. */
-  async abandon(): Promise<void> {
-    await Promise.all([this.output.close(), this.input.close()]);
-    await this.close();
+  /** Only time spent waiting for output counts, so that a slow reader loses nothing. */
+  #timeSilence(): void {
+    const fellSilent = this.#fellSilent;
+    this.#silence?.[Symbol.dispose]();
+    this.#silence = fellSilent && this.#reading && systemClock.after(CLOSING_MS, () => {
+      void this.discardOutput();
+      fellSilent.resolve();
+    });
   }
+}
+
+/** A copy of the handle, since closing the console closes the original. */
+function hostProcessOf(pseudoconsole: bigint): Handle | undefined {
+  const view = new Deno.UnsafePointerView(Deno.UnsafePointer.create(pseudoconsole)!);
+  const [original, copy] = [view.getBigUint64(PSEUDO_CONSOLE.hostProcess), new Struct(8)];
+  const isCopied = kernel32()
+    .DuplicateHandle(
+      CURRENT_PROCESS,
+      original,
+      CURRENT_PROCESS,
+      copy.bytes,
+      PROCESS_TERMINATE,
+      0,
+      0,
+    );
+  return isCopied ? new Handle("DuplicateHandle", copy.u64()) : undefined;
 }
 
 /** Sides wrap to 16 bits here, as they would in C. Callers that care check first. */

@@ -22,13 +22,16 @@ function currentEnvironment(): Environment {
 
 /** What an app should inherit. A compiled program adds nothing to its own environment. */
 export function userEnvironment(): Environment {
-  return Deno.build.standalone ? currentEnvironment() : withoutNodeShim(currentEnvironment());
+  return Deno.build.standalone ? currentEnvironment() : withoutDenoAdditions(currentEnvironment());
 }
 
-/** Where Node is not installed, deno.exe puts a `node` of its own first on PATH, and notes that. */
-export function withoutNodeShim(environment: Environment): Environment {
-  const { DENO_NODE_SHIM_ACTIVE: isActive, ...rest } = environment;
-  if (!isActive) return environment;
+/**
+ * Where Node is not installed, deno.exe puts a `node` of its own first on PATH, and notes that. The
+ * shell of `deno task` exports its last status as "?".
+ */
+export function withoutDenoAdditions(environment: Environment): Environment {
+  const { DENO_NODE_SHIM_ACTIVE: hasShim, "?": _status, ...rest } = environment;
+  if (!hasShim) return rest;
   return Object.fromEntries(
     Object.entries(rest).map(([name, value]) => [
       name,

@@ -1,20 +1,17 @@
 // Synchronous I/O on open files. It goes through kernel32 because a supervisor keeps no permission
 // but FFI, and because Deno's own file calls refuse network paths without every permission.
 
-import type { Log } from "../../src/ports/folder.ts";
 import { displayPath } from "../../src/support/display_path.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { kernel32 } from "./api.ts";
 import { check, ERROR_ALREADY_EXISTS, unlessCode } from "./error.ts";
-import { type Handle, OPEN_ALWAYS, openHandle } from "./handle.ts";
+import type { Handle } from "./handle.ts";
 import { Struct, wide } from "./memory.ts";
-import { extendedPath, kindOf } from "./paths.ts";
+import { kindOf } from "./paths.ts";
 
 export const MOVEFILE_REPLACE_EXISTING = 1;
 /** The pauses between tries at a file that someone else holds: half a second in all. */
 export const RETRY_DELAYS_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
-/** With no other write access, every write lands at the end, whoever else is writing. */
-const FILE_APPEND_DATA = 4;
 /** Far more than a record or a config holds: the longest command line takes 200 KB as JSON. */
 const LARGEST_TEXT_BYTES = 1024 * 1024;
 
@@ -54,15 +51,4 @@ export function createDirectories(path: string, security: Uint8Array<ArrayBuffer
     [ERROR_ALREADY_EXISTS],
     () => check(call, kernel32().CreateDirectoryW(wide(path), security)),
   );
-}
-
-export function openLog(path: string): Log {
-  const file = openHandle(extendedPath(path), {
-    access: FILE_APPEND_DATA,
-    disposition: OPEN_ALWAYS,
-  });
-  return {
-    append: (bytes) => writeAll(file, path, bytes),
-    [Symbol.dispose]: () => file[Symbol.dispose](),
-  };
 }

@@ -28,6 +28,7 @@ export class Handle implements Disposable {
   }
 }
 
+export const PROCESS_TERMINATE = 1;
 export const GENERIC_READ = 0x8000_0000;
 export const GENERIC_WRITE = 0x4000_0000;
 export const GENERIC_READ_WRITE = 0xc000_0000;
@@ -35,7 +36,6 @@ export const FILE_SHARE_READ = 1;
 export const FILE_SHARE_ALL = 7;
 export const CREATE_ALWAYS = 2;
 export const OPEN_EXISTING = 3;
-export const OPEN_ALWAYS = 4;
 
 export interface OpenOptions {
   readonly access: number;

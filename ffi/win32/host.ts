@@ -4,8 +4,8 @@ import { DureError } from "../../src/support/errors.ts";
 import { ownCodePages } from "./code_pages.ts";
 import { defaultHome } from "./default_home.ts";
 import { ownVariable, userEnvironment } from "./environment.ts";
-import { openLog } from "./file.ts";
 import { WindowsFolder } from "./folder.ts";
+import { openLogFile } from "./log_file.ts";
 import { absolutePath, canonicalPath } from "./paths.ts";
 import { windowsProcesses } from "./processes.ts";
 import { ConptyBinding, type ConptyOptions } from "./pseudoconsole.ts";
@@ -30,6 +30,6 @@ export function windowsHost(options?: ConptyOptions): Host {
       defaultHome,
     },
     openFolder: (path) => new WindowsFolder(path),
-    openLog,
+    openLog: openLogFile,
   };
 }

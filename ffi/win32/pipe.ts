@@ -16,6 +16,7 @@ import { privatePipeAttributes } from "./security.ts";
 export const FILE_FLAG_OVERLAPPED = 0x4000_0000;
 const PIPE_ACCESS_DUPLEX = 3;
 const FILE_FLAG_FIRST_PIPE_INSTANCE = 0x8_0000;
+const PIPE_TYPE_MESSAGE = 4;
 const PIPE_REJECT_REMOTE_CLIENTS = 8;
 const PIPE_UNLIMITED_INSTANCES = 255;
 /** Enough that a flood costs few calls; small enough that Ctrl+C shows soon on a slow link. */
@@ -53,14 +54,17 @@ export class Pipe implements Connection {
     this.#writing = new Operation("Writing to a pipe", handle);
   }
 
-  /** Creates a server end that only this user can reach. */
-  static create(name: string, options: { first: boolean; single?: boolean }): Pipe {
+  /** Creates a server end that only this user can reach. With `messages`, each write is one. */
+  static create(
+    name: string,
+    options: { first: boolean; single?: boolean; messages?: boolean },
+  ): Pipe {
     const [openMode, pipeMode] = pipeModes(options.first);
     const security = privatePipeAttributes();
     const created = kernel32().CreateNamedPipeW(
       wide(name),
       openMode,
-      pipeMode,
+      pipeMode | (options.messages ? PIPE_TYPE_MESSAGE : 0),
       options.single ? 1 : PIPE_UNLIMITED_INSTANCES,
       BUFFER_BYTES,
       BUFFER_BYTES,

@@ -12,7 +12,7 @@ import {
   Win32Error,
 } from "./error.ts";
 import { waitForExit } from "./exit_watch.ts";
-import { GENERIC_READ_WRITE, Handle, openHandle } from "./handle.ts";
+import { GENERIC_READ_WRITE, Handle, openHandle, PROCESS_TERMINATE } from "./handle.ts";
 import {
   JOB_OBJECT_LIMIT_BREAKAWAY_OK,
   JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -24,7 +24,6 @@ import { Struct } from "./memory.ts";
 import { absolutePath } from "./paths.ts";
 import { inheritableAttributes, isElevated } from "./security.ts";
 
-const PROCESS_TERMINATE = 1;
 /** SYNCHRONIZE and QUERY_LIMITED_INFORMATION. Asking for more is refused across logons. */
 const INSPECT = 0x10_1000;
 const DETACHED_PROCESS = 8;

@@ -1,4 +1,3 @@
-import { systemClock, within } from "../../src/ports/clock.ts";
 import {
   type ConsoleHostChoice,
   type ExitStatus,
@@ -22,11 +21,6 @@ import { probeInputState } from "./input_probe.ts";
 import { createLifetimeJob, processCount, releaseJob } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
 
-/**
- * How long a closing host may be silent. Windows gives each attached process five seconds to end,
- * one after another, and the host sees to the rest of them without us.
- */
-const CLOSING_SILENCE_MS = 6000;
 /** PowerShell does not count: its editor draws suggestions, which a wait has to see settle. */
 const PLAIN_SHELL = /\\cmd\.exe$/i;
 
@@ -63,7 +57,7 @@ export class ConptyBinding implements PseudoconsoleBinding {
     const job = rollback.use(createLifetimeJob(launch.allowBreakaway ?? false));
     const host = rollback.adopt(
       startConsoleHost(launch, this.#options.bundledHost ?? bundledHost),
-      (host) => void host.abandon(),
+      (host) => void host.close(),
     );
     // Whether Ctrl+C is ignored is inherited, and our own launcher may have asked for that.
     kernel32().SetConsoleCtrlHandler(null, 0);
@@ -105,10 +99,6 @@ class Conpty implements Pseudoconsole {
   #host: ConsoleHost;
   #traits: Traits;
   #hasExited = false;
-  #isReading = false;
-  #isHangingUp = false;
-  #silence: Disposable | undefined;
-  #fellSilent = Promise.withResolvers<void>();
 
   constructor(job: Handle, host: ConsoleHost, { pid, process }: Child, traits: Traits) {
     this.#traits = traits;
@@ -124,19 +114,12 @@ class Conpty implements Pseudoconsole {
       .finally(() => process[Symbol.dispose]());
   }
 
-  async read(): Promise<Uint8Array | null> {
-    this.#isReading = true;
-    this.#timeSilence();
-    try {
-      return await this.#host.output.read();
-    } finally {
-      this.#isReading = false;
-      this.#timeSilence();
-    }
+  read(): Promise<Uint8Array | null> {
+    return this.#host.read();
   }
 
   write(bytes: Uint8Array): Promise<void> {
-    return this.#host.input.write(bytes);
+    return this.#host.write(bytes);
   }
 
   readsPlainLines(): boolean {
@@ -158,31 +141,17 @@ class Conpty implements Pseudoconsole {
     const isSpared = this.#traits.spareDetached && this.#hasExited && this.#job.value !== 0n;
     if (isSpared) releaseJob(this.#job);
     else await this.#endTree();
-    this.#isHangingUp = true;
-    this.#timeSilence();
-    await Promise.race([this.#host.close(), this.#fellSilent.promise]);
+    await this.#host.hangUp();
   }
 
   async close(): Promise<void> {
     const ended = this.#endTree();
     // A new host that still awaits this answer would take three seconds to close. To any other it
-    // is typing, so the output goes first: a pending read would echo it.
-    void this.#host.output.close();
+    // is typing, so the reader goes first: it would see the echo.
+    this.#host.discardOutput();
     this.write(new TextEncoder().encode(PRIMARY_ATTRIBUTES)).catch(() => {});
     await ended;
-    const gone = Promise.race([this.#host.abandon(), this.#fellSilent.promise]);
-    await within(systemClock, CLOSING_SILENCE_MS, gone);
-  }
-
-  /** Only time spent waiting for output counts, so a slow reader loses nothing. */
-  #timeSilence(): void {
-    if (!this.#isHangingUp) return;
-    this.#silence?.[Symbol.dispose]();
-    if (!this.#isReading) return;
-    this.#silence = systemClock.after(CLOSING_SILENCE_MS, () => {
-      void this.#host.output.close();
-      this.#fellSilent.resolve();
-    });
+    await this.#host.close();
   }
 
   /** The app goes before its console: the other way round, its status would be that of a hang-up. */

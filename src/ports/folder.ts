@@ -27,7 +27,10 @@ export interface Lock extends Disposable {
   label(text: string): void;
 }
 
-/** A file that only grows, and that others may read meanwhile. */
-export interface Log extends Disposable {
-  append(bytes: Uint8Array): void;
+/** A file that only grows, and that others may read meanwhile. A hung disk blocks no call. */
+export interface LogFile {
+  /** One at a time. `bytes` must stay unchanged until it has settled. */
+  append(bytes: Uint8Array): Promise<void>;
+  /** Call it once, after the last append has settled. */
+  close(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import type { Clock } from "./clock.ts";
-import type { Folder, Log } from "./folder.ts";
+import type { Folder, LogFile } from "./folder.ts";
 import type { Processes } from "./processes.ts";
 import type { CodePages, Environment, PseudoconsoleBinding } from "./pseudoconsole.ts";
 import type { Transport } from "./transport.ts";
@@ -28,5 +28,5 @@ export interface Host {
   readonly binding: PseudoconsoleBinding;
   readonly surroundings: Surroundings;
   openFolder(path: string): Folder;
-  openLog(path: string): Log;
+  openLog(path: string): Promise<LogFile>;
 }

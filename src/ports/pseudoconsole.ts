@@ -44,8 +44,8 @@ export interface Launch {
   readonly consoleHost?: ConsoleHostKind;
   /** The default is the system's OEM code page. Any other costs a process start. */
   readonly codePages?: CodePages;
-  /** Makes the console ask where the cursor is and start there. The caller must answer. */
-  readonly inheritCursor?: boolean;
+  /** The row that the console starts on, counted from 0, to leave room for text above. Windows only. */
+  readonly startRow?: number;
 }
 
 /** How an app ended. */

@@ -7,24 +7,26 @@ const SEQUENCE = /^\x1b\[[ -?]{0,32}[@-~]/;
 const UNFINISHED = /^\x1b(\[[ -?]{0,32})?$/;
 /** Enough to hold any one sequence of the handshake. */
 const LOOKAHEAD = 36;
-/** The last thing that a host asks for on its own account. */
+const CURSOR_QUERY = "\x1b[6n";
+/** The last thing that a host asks for on its own account, apart from its cursor query. */
 const WIN32_INPUT_REQUEST = "\x1b[?9001h";
 
 /**
- * Answers and removes what a console host sends before its app has begun. A new host holds the app for three
- * seconds unless its device query is answered, and the user's terminal should see neither that
- * query nor a request to restore its window. Hosts differ in what they send and in what order.
+ * Answers and removes what a console host sends before its app has begun. A new host holds the app
+ * for three seconds unless its device query is answered, and the user's terminal should see neither
+ * that query nor a request to restore its window. Hosts differ in what they send and in what order.
  */
 export class HostHandshake {
   #answer: (reply: string) => void;
-  #cursorRow: number;
+  #awaitsCursorQuery: boolean;
+  #hasAskedForRecords = false;
   #held: Uint8Array = new Uint8Array();
   #isOver = false;
 
-  /** @param cursorRow Where a host that asks should start, counted from 0. */
-  constructor(answer: (reply: string) => void, cursorRow = 0) {
+  /** @param hasStartRow Whether the host will ask where to start. The binding has answered that. */
+  constructor(answer: (reply: string) => void, hasStartRow = false) {
     this.#answer = answer;
-    this.#cursorRow = cursorRow;
+    this.#awaitsCursorQuery = hasStartRow;
   }
 
   /** What to pass on of the next piece of output, which may be cut anywhere. */
@@ -36,8 +38,9 @@ export class HostHandshake {
       const ahead = String.fromCharCode(...rest.subarray(0, LOOKAHEAD));
       if (UNFINISHED.test(ahead)) break;
       const [sequence = ""] = SEQUENCE.exec(ahead) ?? [];
-      this.#isOver = sequence === "" || sequence === WIN32_INPUT_REQUEST;
       if (!this.#consume(sequence)) kept.push(rest.subarray(0, sequence.length));
+      this.#hasAskedForRecords ||= sequence === WIN32_INPUT_REQUEST;
+      this.#isOver = sequence === "" || (this.#hasAskedForRecords && !this.#awaitsCursorQuery);
       rest = rest.subarray(sequence.length);
     }
     this.#held = rest;
@@ -46,7 +49,7 @@ export class HostHandshake {
 
   #consume(sequence: string): boolean {
     if (sequence === "\x1b[c") this.#answer(PRIMARY_ATTRIBUTES);
-    else if (sequence === "\x1b[6n") this.#answer(`\x1b[${this.#cursorRow + 1};1R`);
+    else if (sequence === CURSOR_QUERY && this.#awaitsCursorQuery) this.#awaitsCursorQuery = false;
     else return sequence.endsWith("t");
     return true;
   }

@@ -8,8 +8,12 @@ const FLOOD_READS = 16;
 const FLOOD_GAP_MS = 2;
 /** A read this large is worth its cost, and waiting for more would only hold the app back. */
 const WORTHWHILE_BYTES = 16 * 1024;
-/** Well within a display's frame. */
+/** On Windows a timer takes at least one tick of 15.6 ms, which is still a display's frame. */
 const GATHER_MS = 4;
+/** A pause that gathers this much has all but filled the pipe's 64 KiB, and so held the app back. */
+const NEARLY_FULL_BYTES = 48 * 1024;
+/** How long to read without pause after that, so that pauses cost a fast app about 1%. */
+const UNPAUSED_MS = 1000;
 
 /**
  * Reads an app's output to its end. An app that prints line by line would cost a wake-up in every
@@ -21,6 +25,7 @@ export class OutputReader {
   #holds: ReadingClock;
   #gathers: boolean;
   #streak = 0;
+  #unpausedUntil = 0;
   #isStopped = false;
 
   /** @param holds Says when not to read. */
@@ -41,7 +46,7 @@ export class OutputReader {
 
   /** @throws {TerminalError} If a read fails. */
   async run(app: ByteStream, consume: (chunk: Uint8Array) => void): Promise<void> {
-    for (;;) {
+    for (let hasPaused = false;;) {
       while (this.#holds.isHeld) await this.#holds.released();
       if (this.#isStopped) return;
       const asked = this.#clock.now();
@@ -56,9 +61,10 @@ export class OutputReader {
       while (this.#holds.isHeld) await this.#holds.released();
       if (!chunk || this.#isStopped) return;
       consume(chunk);
-      if (this.#gathers && this.#streak >= FLOOD_READS && chunk.length < WORTHWHILE_BYTES) {
-        await sleep(this.#clock, GATHER_MS);
-      }
+      if (hasPaused && chunk.length >= NEARLY_FULL_BYTES) this.#unpausedUntil = asked + UNPAUSED_MS;
+      hasPaused = this.#gathers && this.#streak >= FLOOD_READS && chunk.length < WORTHWHILE_BYTES &&
+        asked >= this.#unpausedUntil;
+      if (hasPaused) await sleep(this.#clock, GATHER_MS);
     }
   }
 }

@@ -37,10 +37,23 @@ export function fixtureApp(name, ...args) {
 /** The command that runs cmd.exe with no AutoRun, and with a prompt that is only `>`. */
 export const SHELL = ["cmd", "/d", "/k", "prompt", "$g"];
 
+/** Ends a test whose wait has no deadline of its own. A long run may take hours, and has none. */
+function testTimeout() {
+  const isLongRun = Object.keys(Deno.env.toObject()).some((name) =>
+    /^DURE_(FAULT|LOAD|PASTE)/.test(name)
+  );
+  return isLongRun ? undefined : 3 * DEADLINE_MS;
+}
+
 /** A test that needs ConPTY, and so is skipped anywhere but on Windows. */
 export function windowsTest(name, fn) {
   const ignore = Deno.build.os !== "windows";
-  Deno.test({ name: ignore ? `${name} (needs Windows)` : name, ignore, fn });
+  Deno.test({
+    name: ignore ? `${name} (needs Windows)` : name,
+    ignore,
+    timeout: testTimeout(),
+    fn,
+  });
 }
 
 /** The same for what Wine does not enforce or does its own way. `what` names that. */

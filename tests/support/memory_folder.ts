@@ -75,14 +75,19 @@ export class MemoryDisk {
     };
   }
 
-  log(path, process) {
+  /** Each append waits for `logStall`, as it would on a hung share. */
+  async log(path, process) {
     const { files } = this;
     const decoder = new TextDecoder();
-    process.callNow("log.open", () => files.set(path, files.get(path) ?? ""));
-    const append = (bytes) => files.get(path) + decoder.decode(bytes, { stream: true });
+    await process.call("log.open", () => files.set(path, files.get(path) ?? ""));
+    const held = process.hold(() => {});
+    const append = async (bytes) => {
+      await this.logStall;
+      files.set(path, files.get(path) + decoder.decode(bytes, { stream: true }));
+    };
     return {
-      ...process.hold(() => {}),
-      append: (bytes) => process.callNow("log.append", () => files.set(path, append(bytes))),
+      append: (bytes) => process.call("log.append", () => append(bytes)),
+      close: () => Promise.resolve(held[Symbol.dispose]()),
     };
   }
 }

@@ -73,6 +73,7 @@ class MemoryProcess {
       binding: { spawn: (launch) => this.callNow("app.spawn", () => this.#spawn(launch)) },
       surroundings: {
         environment: () => env,
+        codePages: () => undefined,
         variable: (name) => env[name],
         absolutePath,
         canonicalPath: (path) => this.callNow("canonicalPath", () => absolutePath(path)),
@@ -209,6 +210,7 @@ class MemoryProcess {
     const write = async (bytes) => await this.callNow("app.write", () => app.write(bytes), bytes);
     return {
       pid: app.pid,
+      consoleHost: this.machine.consoleHost,
       exited: this.result(app.exited),
       read: () => this.call("app.read", () => app.read()),
       write: (bytes) => this.result(write(bytes)),

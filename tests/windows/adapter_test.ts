@@ -7,7 +7,7 @@ import { Screen } from "../../src/screen/screen.ts";
 import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
 import { runConfig } from "../../src/termverify/adapter/defaults.ts";
 import { adapterContract, denoSubject, ready, realAdapter } from "../support/adapter_contract.ts";
-import { windowsTest } from "../support/dure.ts";
+import { inTime, windowsTest } from "../support/dure.ts";
 
 const SYNCHRONIZE = 0x10_0000;
 const WAIT_TIMEOUT = 0x102;
@@ -40,17 +40,22 @@ windowsTest("the probe sees ConPTY wrap a size, and a tiny one work", async () =
 
 windowsTest("a resize to 32,767 kills an app, so the adapter refuses it", async () => {
   const [size, fatal] = [{ columns: 80, rows: 4 }, { columns: 32_767, rows: 4 }];
-  const bare = new ConptyBinding().spawn({ command: denoSubject("echo.mjs"), size });
+  // The hosts of 2022 and before leave the app running.
+  const bare = new ConptyBinding().spawn({
+    command: denoSubject("echo.mjs"),
+    size,
+    consoleHost: "bundled",
+  });
+  await using _closing = { [Symbol.asyncDispose]: () => bare.close() };
   const onQuery = ({ answer }) => answer && bare.write(new TextEncoder().encode(answer));
   using screen = new Screen({ size, scrollback: 0, onQuery });
-  while (!screen.text().includes("started")) screen.write(await bare.read());
+  while (!screen.text().includes("started")) screen.write(await inTime("output", bare.read()));
   await using app = realAdapter({ proveSize: false });
   await ready(app.start({ config: runConfig(size) }));
 
   bare.resize(fatal);
   const { outcome } = await app.send({ resize: fatal });
 
-  assertEquals(await bare.exited, { code: STATUS_CONTROL_C_EXIT });
-  await bare.close();
+  assertEquals(await inTime("the app's end", bare.exited), { code: STATUS_CONTROL_C_EXIT });
   assertEquals(outcome.payload.error.details.during, "resize");
 });

@@ -9,7 +9,16 @@ import { holdPinned } from "../../ffi/win32/pinned_file.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import { isElevated } from "../../ffi/win32/security.ts";
 import { DureError } from "../../src/support/errors.ts";
-import { inTime, projectPath, Sandbox, SHELL, windowsTest } from "../support/dure.ts";
+import {
+  assertAnswers,
+  assertFailure,
+  inTime,
+  projectPath,
+  Sandbox,
+  SHELL,
+  windowsTest,
+} from "../support/dure.ts";
+import { eventually, isRunning, processTable } from "../support/processes.ts";
 
 const PACKAGED = projectPath(`dist/conpty/${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`);
 const FILES = ["OpenConsole.exe", "conpty.dll"];
@@ -121,3 +130,39 @@ windowsTest(
     }
   },
 );
+
+windowsTest("a flag, the config and DURE_CONSOLE_HOST choose the host, in that order", async () => {
+  await using sandbox = new Sandbox();
+  const run = (flags, DURE_CONSOLE_HOST) =>
+    sandbox.dure(["--verbose", "run", "--detach", ...flags, ...SHELL], {
+      env: { DURE_CONSOLE_HOST },
+    });
+  const assertHost = async (flags, variable, expected) => {
+    const { stdout, stderr } = await run(flags, variable);
+    assertStringIncludes(stderr, `console host: ${expected}`);
+    await assertAnswers(await sandbox.open(Number(stdout)));
+  };
+
+  await assertHost([], "", "bundled: 1.23");
+  await assertHost([], "system", "system: DURE_CONSOLE_HOST asks");
+  assertFailure(await run([], "newest"), 1, "Set it to bundled or system");
+  sandbox.write("store/config.jsonc", '{ "consoleHost": "system" }');
+  await assertHost([], "bundled", "system: consoleHost asks");
+  await assertHost(["--console-host", "bundled"], "system", "bundled");
+});
+
+windowsTest("a host that starts below a banner ends when it is closed unread", async () => {
+  const hosts = () =>
+    processTable().filter(({ parent, name }) =>
+      parent === Deno.pid && /console|conhost/.test(name)
+    );
+  const before = new Set(hosts().map(({ pid }) => pid));
+  const size = { columns: 80, rows: 24 };
+  const app = new ConptyBinding().spawn({ command: SHELL, size, startRow: 2 });
+  const started = hosts().filter(({ pid }) => !before.has(pid));
+
+  await app.close();
+
+  assertEquals(started.length, 1);
+  await eventually("the host's end", () => !isRunning(started[0]));
+});

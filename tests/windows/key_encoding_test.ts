@@ -1,10 +1,8 @@
 import { assert, assertEquals } from "@std/assert";
 import { encodePaste } from "../../src/keys/encode.ts";
+import { windowsTest } from "../support/dure.ts";
 import { inputFixture } from "../support/puppet.ts";
 import { TestTerminal } from "../support/terminal.ts";
-
-// These need a console host, to translate the keys.
-const options = { ignore: Deno.build.os !== "windows" };
 
 /** Asserts what the fixture reads for each key, or for the text of each `type …` or `paste …`. */
 async function assertReads(args, expected) {
@@ -23,9 +21,8 @@ async function assertReads(args, expected) {
   assertEquals(Object.fromEntries(steps.map((step, i) => [step, read[i]])), expected);
 }
 
-Deno.test(
+windowsTest(
   "an app that reads key records gets each key with its modifiers",
-  options,
   () =>
     assertReads(["records"], {
       "shift+enter": "13,13,16",
@@ -38,9 +35,8 @@ Deno.test(
     }),
 );
 
-Deno.test(
+windowsTest(
   "an app that reads VT gets what a terminal sends, a lone Escape included",
-  options,
   () =>
     assertReads(["vt"], {
       "up": "\x1b[A",
@@ -56,7 +52,7 @@ Deno.test(
     }),
 );
 
-Deno.test("keys and pastes follow the modes that the app sets", options, async () => {
+windowsTest("keys and pastes follow the modes that the app sets", async () => {
   await assertReads(["vt", "\\e[?1h\\e[?2004h\\e[>4;2m"], {
     "up": "\x1bOA",
     "shift+enter": "\x1b[27;2;13~",
@@ -65,7 +61,7 @@ Deno.test("keys and pastes follow the modes that the app sets", options, async (
   await assertReads(["vt", "\\e[>1u"], { "shift+enter": "\x1b[13;2u", "esc": "\x1b[27u" });
 });
 
-Deno.test("the scanner undoes what a host does to input in win32-input-mode", options, async () => {
+windowsTest("the scanner undoes what a host does to input in win32-input-mode", async () => {
   await using app = new TestTerminal({ command: inputFixture("piece_log.ts") }, {
     size: { columns: 400, rows: 5 },
     scrollback: 10,

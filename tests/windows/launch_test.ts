@@ -1,8 +1,18 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { systemDirectory } from "../../ffi/win32/paths.ts";
+import { Pipe, randomPipeName } from "../../ffi/win32/pipe.ts";
 import { quoteCommand } from "../../src/support/quote.ts";
-import { assertFailure, fixtureApp, Sandbox, windowsTest } from "../support/dure.ts";
+import {
+  assertFailure,
+  DEADLINE_MS,
+  DURE,
+  fixtureApp,
+  inTime,
+  Sandbox,
+  windowsTest,
+} from "../support/dure.ts";
+import { range, Stage } from "../support/puppet.ts";
 
 const REPORT = fixtureApp("report.ts");
 const AWKWARD = ["C:\\x y\\", "", 'q"r', "a&b", "%OS%", "é 日本 😀"];
@@ -44,6 +54,58 @@ windowsTest("a program gets its arguments, directory and environment unchanged",
   const report = reportIn(sandbox.folder);
   assertEquals([report.args, report.directory], [args, sandbox.folder]);
   assertEquals(Object.keys(env).map((name) => report.env[name]), ["héllo=日本", "1", "7"]);
+});
+
+windowsTest(
+  "Deno's own variables reach the app but not its supervisor, and Deno adds none",
+  async () => {
+    await using sandbox = new Sandbox();
+    // The starter obeys this too, so the script lets that one pass.
+    const trap = sandbox.write("trap.cjs", 'if (Deno.args.includes("__supervisor")) Deno.exit(9);');
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(trap)}`, PATH: systemDirectory() };
+    const printEnvironment = ["cmd", "/d", "/c", "set", ">env.txt"];
+
+    assertEquals(
+      await sandbox.statusOf(printEnvironment, { env: { ...env, DENO_NODE_SHIM_ACTIVE: "" } }),
+      0,
+    );
+
+    const lines = Deno.readTextFileSync(join(sandbox.folder, "env.txt")).split("\r\n");
+    assertEquals(
+      lines.filter((line) => /^(NODE_OPTIONS|PATH|DENO_(NODE_SHIM_ACTIVE|DISABLE.*))=./i.test(line))
+        .map((line) => line.replace(/^\w+/, (name) => name.toUpperCase())).sort(),
+      Object.entries(env).map((entry) => entry.join("=")),
+    );
+  },
+);
+
+windowsTest("a session starts with the code pages of the console that started it", async () => {
+  await using stage = new Stage();
+  const { app: shell } = stage.bare();
+  const app = stage.puppet();
+  await shell.call("setCodePages", 850, 65001);
+
+  assertEquals(await shell.call("run", [...DURE, "run", "--detach", ...app.command]), 0);
+
+  assertEquals((await app.call("settings")).slice(0, 2), [850, 65001]);
+});
+
+windowsTest("a log that stalls holds up nothing, and gets everything in the end", async () => {
+  await using stage = new Stage();
+  // A pipe that nobody reads takes 64 KiB, and then blocks its writer as a hung share does.
+  const name = randomPipeName("dure-log");
+  const pipe = Pipe.create(name, { first: true });
+  await using _closing = { [Symbol.asyncDispose]: () => pipe.close() };
+  const { app, session } = await stage.detached(["--log", name]);
+
+  await app.call("printLines", 1, 3000, ` ${"x".repeat(70)}`);
+  await session.wait({ text: "L3000" }, { timeoutMs: DEADLINE_MS });
+  app.start("exit", 0);
+
+  const chunks = [];
+  for (let chunk; (chunk = await inTime("the log", pipe.read()));) chunks.push(chunk);
+  const numbers = (await new Blob(chunks).text()).match(/(?<=L)\d+/g).map(Number);
+  assertEquals([...new Set(numbers)], range(1, 3000));
 });
 
 windowsTest("a .cmd passes on all that cmd.exe would act on", async () => {

@@ -82,17 +82,26 @@ windowsTest(
   },
 );
 
-windowsTest("a launcher's job that forbids breakaway is named as the obstacle", async () => {
-  await using sandbox = new Sandbox();
-  const shell = await sandbox.shell();
-  using _launcher = new Job(KILL_ON_CLOSE).add(shell.pid);
+windowsTest(
+  "a killing job that forbids breakaway is refused, unless the session is --tied",
+  async () => {
+    await using sandbox = new Sandbox();
+    const shell = await sandbox.shell({ size: { columns: 250, rows: 24 } });
+    using launcher = new Job(KILL_ON_CLOSE).add(shell.pid);
 
-  shell.dure("run", ...SHELL);
+    shell.dure("run", ...SHELL);
+    await shell.waitFor("or add --tied");
+    assertStringIncludes(shell.screen.text(), "a job that forbids breakaway");
+    assertEquals(await sandbox.records(), []);
 
-  await shell.waitFor("Start dure.exe directly");
-  assertStringIncludes(shell.screen.text().replace(/\s/g, ""), "jobthatforbidsbreakaway");
-  assertEquals(await sandbox.records(), []);
-});
+    shell.dure("run", "--tied", ...SHELL);
+    await shell.waitFor(TIE_WARNING);
+    await assertAnswers(await sandbox.open(1));
+    const [{ owner }] = await sandbox.records();
+    launcher[Symbol.dispose]();
+    await eventually("the supervisor's end", () => !isRunning(owner));
+  },
+);
 
 windowsTest("an outer killing job draws a warning that stays in view, and is true", async () => {
   await using sandbox = new Sandbox();

@@ -1,5 +1,6 @@
 // Finds out whether sessions will survive on this host, by trying one.
 
+import type { ConsoleHostChoice } from "../../ports/pseudoconsole.ts";
 import { advisedMessage, DureError } from "../../support/errors.ts";
 import { ScreenModel } from "../../terminal/screen_model.ts";
 import { Terminal } from "../../terminal/terminal.ts";
@@ -65,12 +66,16 @@ async function* trySession(context: Context, trial: Trial): AsyncGenerator<Findi
   const text = `doctor${crypto.randomUUID().slice(0, 8)}`;
   let topic = "start";
   try {
-    const options = { ...DEFAULT_SETTINGS, size: SIZE, attach: false };
-    const { record, channel } = await startSession(context, trial.shellPrinting(text), options);
+    // A bad config has had its own finding.
+    const settings = await loadSettings(context.store.folder).catch(() => DEFAULT_SETTINGS);
+    const options = { settings, size: SIZE, attach: false };
+    const command = trial.shellPrinting(text);
+    const { record, channel, consoleHost } = await startSession(context, command, options);
     await using session = new Session(context, record, { killOnDispose: true });
     await channel.close();
     await session.wait({ text });
     yield ok(topic, `session ${record.id} is running`);
+    if (consoleHost) yield hostFinding(consoleHost);
     yield record.warnings.length === 0
       ? ok("job", "sessions are free of the program that launched dure")
       : { verdict: "failed", topic: "job", text: record.warnings[0] };
@@ -81,8 +86,8 @@ async function* trySession(context: Context, trial: Trial): AsyncGenerator<Findi
     yield ok(
       "ConPTY",
       isNewHost
-        ? "new (1.22 or later): it forwards all that an app writes"
-        : "old (before 1.22): it repaints, and drops sequences that it does not know",
+        ? "Windows' own host is new (1.22 or later): it forwards all that an app writes"
+        : "Windows' own host is old (before 1.22): it repaints, and drops what it does not know",
     );
     await session.wait({ text });
     yield ok(topic, "the app outlived its terminal");
@@ -99,7 +104,17 @@ async function* trySession(context: Context, trial: Trial): AsyncGenerator<Findi
   }
 }
 
-/** Runs `command` in a terminal of our own until it shows `text`, then closes that terminal on it. */
+function hostFinding({ kind, reason, isFallback }: ConsoleHostChoice): Finding {
+  const text = `${kind}: ${reason}`;
+  if (!isFallback) return ok("host", text);
+  const advice = 'Let it be unpacked and run, or set "consoleHost": "system" to stop trying';
+  return { verdict: "warning", topic: "host", text: `${text}\n${advice}` };
+}
+
+/**
+ * Runs `command` in a terminal of our own until it shows `text`, then closes that terminal on it.
+ * Like the terminal of an SSH login, it is on Windows' own console host.
+ */
 async function showThenClose(
   { host, store }: Context,
   command: readonly string[],
@@ -107,7 +122,7 @@ async function showThenClose(
 ): Promise<{ isNewHost: boolean }> {
   const variables = { [HOME_VARIABLE]: store.folder.path };
   const { clock } = host;
-  const app = host.binding.spawn({ command, size: SIZE, variables });
+  const app = host.binding.spawn({ command, size: SIZE, variables, consoleHost: "system" });
   const model = new ScreenModel({ size: SIZE, scrollback: 0 });
   const terminal = new Terminal({ app, model, clock });
   // Only hosts that forward the app's VT ask what the terminal is, and they do so first of all.

@@ -1,5 +1,6 @@
 import { LATE, within } from "../../ports/clock.ts";
 import type { DetachedProcess } from "../../ports/processes.ts";
+import type { ConsoleHostChoice } from "../../ports/pseudoconsole.ts";
 import type { Listener } from "../../ports/transport.ts";
 import { DureError } from "../../support/errors.ts";
 import { quoteCommand } from "../../support/quote.ts";
@@ -15,29 +16,33 @@ import {
 } from "../protocol/start_options.ts";
 import { HOME_VARIABLE } from "../protocol/variables.ts";
 import { parseRecord, type SessionRecord } from "../store/record.ts";
-import { DEFAULT_SETTINGS, loadSettings } from "../store/settings.ts";
+import { loadSettings, type Settings } from "../store/settings.ts";
 import type { Context } from "./context.ts";
 
 export interface NewSession {
   readonly record: SessionRecord;
   /** The start-up connection, which is now an ordinary one. The caller closes it. */
   readonly channel: ClientChannel;
+  /** A supervisor from before version 101 does not say. */
+  readonly consoleHost?: ConsoleHostChoice;
+}
+
+export interface StartRequest extends SessionOptions {
+  /** Whether the caller will attach on the new channel, and so is owed the app's very first bytes. */
+  readonly attach: boolean;
+  /** In place of the config file's. */
+  readonly settings?: Settings;
 }
 
 const DEFAULT_SIZE: Size = { columns: 120, rows: 30 };
 
-/**
- * Starts a supervisor and has it start the app. If this throws, neither is left running.
- *
- * @param attach Whether the caller will attach on the returned channel, and so is owed the app's
- * very first bytes.
- */
+/** Starts a supervisor and has it start the app. If this throws, neither is left running. */
 export async function startSession(
   context: Context,
   command: readonly string[],
-  options: SessionOptions & { readonly attach: boolean },
+  options: StartRequest,
 ): Promise<NewSession> {
-  const { attach: _, ...given } = options;
+  const { attach: _attach, settings: _settings, ...given } = options;
   parseArgument(commandSchema(), command, "The command");
   parseArgument(sessionOptionsSchema(), given, "The options");
   const { transport, processes } = context.host;
@@ -51,27 +56,29 @@ export async function startSession(
     String(processes.ownPid),
   ];
   context.trace?.(`supervisor: ${quoteCommand(supervisorCommand)}`);
-  const supervisor = cleanup.use(processes.startDetached(supervisorCommand));
+  const supervisor = cleanup.use(
+    processes.startDetached(supervisorCommand, { tied: options.tied }),
+  );
   await using unlessStarted = new AsyncDisposableStack();
   unlessStarted.defer(() => supervisor.terminate());
 
   // All of this overlaps with the supervisor's own start.
   const request = await prepare(context, command, options);
   const channel = unlessStarted.use(await accept(context, listener, supervisor));
-  const record = await within(
+  const started = await within(
     context.host.clock,
     STARTUP_MS,
     shakeHands(context, channel, request),
   );
-  if (record === LATE) throw timedOut("start the app");
+  if (started === LATE) throw timedOut("start the app");
   unlessStarted.move();
-  return { record, channel };
+  return started;
 }
 
 async function prepare(
   { host: { surroundings, processes }, store, isHomeMoved, trace }: Context,
   command: readonly string[],
-  options: SessionOptions & { readonly attach: boolean },
+  options: StartRequest,
 ): Promise<Message<"start">> {
   const home = store.folder.path;
   const directory = surroundings.absolutePath(options.directory ?? ".");
@@ -87,8 +94,7 @@ async function prepare(
   );
   const { image, rule } = processes.locate(command[0], directory, environment);
   trace?.(`program: ${image} (by ${rule})`);
-  const isSettled = options.scrollback !== undefined && options.lingerHours !== undefined;
-  const settings = isSettled ? DEFAULT_SETTINGS : await loadSettings(store.folder);
+  const settings = options.settings ?? await loadSettings(store.folder);
   // Listing clears the records of dead sessions, whose ids are then free for this one.
   await store.list();
   return {
@@ -103,6 +109,8 @@ async function prepare(
     scrollback: options.scrollback ?? settings.scrollback,
     lingerHours: options.lingerHours ?? settings.lingerHours,
     attach: options.attach,
+    consoleHost: options.consoleHost ?? settings.consoleHost,
+    codePages: surroundings.codePages(),
   };
 }
 
@@ -122,7 +130,7 @@ async function shakeHands(
   { trace }: Context,
   channel: ClientChannel,
   request: Message<"start">,
-): Promise<SessionRecord> {
+): Promise<NewSession> {
   channel.send(request);
   const reply = await channel.receive();
   if (reply?.type === "failed") {
@@ -133,8 +141,10 @@ async function shakeHands(
     throw supervisorFailed("ended before it had started the app");
   }
   trace?.(`job: tie to the launcher: ${reply.tie}`);
+  const { consoleHost } = reply;
+  if (consoleHost) trace?.(`console host: ${consoleHost.kind}: ${consoleHost.reason}`);
   channel.send({ type: "commit" });
-  if ((await channel.receive())?.type === "committed") return record;
+  if ((await channel.receive())?.type === "committed") return { record, channel, consoleHost };
   throw supervisorFailed("gave up waiting for this process, and undid the start");
 }
 

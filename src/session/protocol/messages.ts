@@ -42,7 +42,7 @@ function outcome(): z.ZodMiniType<WaitOutcome> {
 const TO_SUPERVISOR = {
   /** The first message on the start-up pipe. */
   start: () => {
-    const { directory, size, name, log, scrollback, lingerHours } = startShape();
+    const { directory, size, name, log, scrollback, lingerHours, consoleHost } = startShape();
     return message("start", {
       home: z.string(),
       command: commandSchema(),
@@ -56,6 +56,9 @@ const TO_SUPERVISOR = {
       lingerHours,
       /** Whether the starter means to attach. */
       attach: z.boolean(),
+      // Since version 101.
+      consoleHost: z.optional(consoleHost),
+      codePages: z.optional(z.object({ input: count(), output: count() })),
     });
   },
   /** The starter has seen `started`. Without this, the start is undone. */
@@ -104,7 +107,15 @@ const TO_SUPERVISOR = {
 };
 
 const TO_CLIENT = {
-  started: () => message("started", { record: z.string(), tie: z.string() }),
+  started: () =>
+    message("started", {
+      record: z.string(),
+      tie: z.string(),
+      /** Since version 101. */
+      consoleHost: z.optional(
+        z.object({ kind: startShape().consoleHost, reason: z.string(), isFallback: z.boolean() }),
+      ),
+    }),
   committed: () => message("committed", {}),
   /** The start failed and has been undone, or the connection is not taken. */
   failed: () => message("failed", { step: z.optional(z.string()), reason: z.string() }),

@@ -1,6 +1,7 @@
 // How a session is started. The library, the wire, `dure run` and the config derive from this.
 
 import * as z from "zod/mini";
+import { CONSOLE_HOSTS, type ConsoleHostKind } from "../../ports/pseudoconsole.ts";
 import { lazily, readBy, rule, type ShapeOf } from "../../support/schema.ts";
 import { type Size, sizeSchema } from "../../support/size.ts";
 import { textSchema } from "../../terminal/input.ts";
@@ -26,6 +27,10 @@ export interface SessionOptions {
   readonly scrollback?: number;
   /** How long to keep the session once its app has ended, if nobody collects it. */
   readonly lingerHours?: number;
+  /** "system" runs the app on Windows' own console host, and not on the one that dure carries. */
+  readonly consoleHost?: ConsoleHostKind;
+  /** Start it, with a warning, even in a job that will end it along with this program's launcher. */
+  readonly tied?: boolean;
 }
 
 export const startShape = lazily((): ShapeOf<SessionOptions> => ({
@@ -36,6 +41,8 @@ export const startShape = lazily((): ShapeOf<SessionOptions> => ({
   log: z.string(),
   scrollback: z.int().check(z.gte(0), z.lte(MAX_SCROLLBACK)),
   lingerHours: z.number().check(z.gte(0), z.lte(MAX_LINGER_HOURS)),
+  consoleHost: z.enum(CONSOLE_HOSTS),
+  tied: z.boolean(),
 }));
 
 export const sessionOptionsSchema = lazily(() => z.partial(z.strictObject(startShape())));

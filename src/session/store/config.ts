@@ -19,7 +19,8 @@ export function parseConfig(text: string, path: string): Partial<Settings> | und
     detachKey: z.nullish(readBy(z.string(), parseDetachSetting)),
     scrollback: z.optional(startShape().scrollback),
     lingerHours: z.optional(startShape().lingerHours),
+    consoleHost: z.optional(startShape().consoleHost),
   });
-  const { detachKey, ...numbers } = parseJsonc(text, schema, path);
-  return { ...numbers, detachKey: detachKey ?? undefined };
+  const { detachKey, ...rest } = parseJsonc(text, schema, path);
+  return { ...rest, detachKey: detachKey ?? undefined };
 }

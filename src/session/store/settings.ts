@@ -1,5 +1,6 @@
 import type { Chord } from "../../keys/chord.ts";
 import type { Folder } from "../../ports/folder.ts";
+import type { ConsoleHostKind } from "../../ports/pseudoconsole.ts";
 
 export interface Settings {
   /** The key that leaves a session running and gives the terminal back. There is none by default. */
@@ -8,6 +9,7 @@ export interface Settings {
   readonly scrollback: number;
   /** How long a session whose app has ended waits to be collected. */
   readonly lingerHours: number;
+  readonly consoleHost?: ConsoleHostKind;
 }
 
 export const DEFAULT_SETTINGS: Settings = { scrollback: 10_000, lingerHours: 168 };

@@ -1,6 +1,6 @@
 import { completeEscape, withoutKeyProtocols } from "../../keys/encode.ts";
 import { type Clock, within } from "../../ports/clock.ts";
-import type { Log } from "../../ports/folder.ts";
+import type { LogFile } from "../../ports/folder.ts";
 import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
 import { Listeners } from "../../support/listeners.ts";
 import { sameSize, type Size } from "../../support/size.ts";
@@ -17,6 +17,7 @@ import type { Banner } from "./banner.ts";
 import { failureText } from "./failure_text.ts";
 import { QueryRouter } from "./query_router.ts";
 import { RecordWriter } from "./record_writer.ts";
+import { SessionLog } from "./session_log.ts";
 import { WatchingTerminal } from "./watching_terminal.ts";
 
 export interface SessionParts {
@@ -27,7 +28,7 @@ export interface SessionParts {
   readonly size: Size;
   readonly scrollback: number;
   readonly lingerHours: number;
-  readonly log?: Log;
+  readonly log?: LogFile;
   readonly banner?: Banner;
   readonly loadScreen: () => Promise<ScreenFactory>;
 }
@@ -53,7 +54,7 @@ export class SupervisedSession {
   #parts: SessionParts;
   #records: RecordWriter;
   #queries: QueryRouter;
-  #log: Log | undefined;
+  #log: SessionLog | undefined;
   #size: Size;
   #owner: AttachedTerminal | undefined;
   #watchers = new Set<WatchingTerminal>();
@@ -69,7 +70,12 @@ export class SupervisedSession {
 
   constructor(parts: SessionParts) {
     this.#parts = parts;
-    this.#log = parts.log;
+    this.#log = parts.log &&
+      new SessionLog(
+        parts.log,
+        parts.clock,
+        (error) => this.report("Its log has stopped", failureText(error)),
+      );
     this.#size = parts.size;
     this.clock = parts.clock;
     const answer = (reply: string) => void this.terminal.input.answer(reply);
@@ -89,7 +95,7 @@ export class SupervisedSession {
           failureText(error),
         ),
     });
-    const handshake = new HostHandshake(answer, parts.banner?.rows);
+    const handshake = new HostHandshake(answer, parts.banner !== undefined);
     const terminal = this.terminal = new Terminal({
       app: parts.app,
       model,
@@ -264,6 +270,13 @@ export class SupervisedSession {
     await Promise.all([this.#owner?.caughtUp(), within(this.clock, STALL_MS, lastPictures)]);
   }
 
+  /** Call it last, so that no client waits for a slow disk. */
+  async closeLog(): Promise<void> {
+    await this.#log?.close().catch((error) =>
+      this.#parts.store.noteFailure(`Session ${this.id}: ${failureText(error)}`)
+    );
+  }
+
   #acknowledge(channel: SupervisorChannel): void {
     const { id, warnings } = this.#records.record;
     channel.send({ type: "attached", id, warnings: [...warnings] });
@@ -279,6 +292,7 @@ export class SupervisedSession {
   async #publishExit(code: number): Promise<void> {
     // If closing fails, `free` tries again. The status must be reported either way.
     await this.terminal.close().catch(() => {});
+    await this.#log?.finish();
     // The record first, so that whoever hears of the exit finds it in the list.
     await this.#records.update({ exitCode: code });
     this.#state = "exited";
@@ -292,12 +306,7 @@ export class SupervisedSession {
   #distribute(chunk: Uint8Array): void {
     // The attached terminal first, so that neither the log nor the model delays what the user sees.
     this.#owner?.show(chunk);
-    try {
-      this.#log?.append(chunk);
-    } catch (error) {
-      this.#log = undefined;
-      this.report("Its log has stopped", failureText(error));
-    }
+    this.#log?.append(chunk);
     const caughtUp = this.#owner?.caughtUp();
     if (!caughtUp) return;
     // Backpressure: the app is read again when the client has taken this.

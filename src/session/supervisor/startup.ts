@@ -1,4 +1,5 @@
 import { LATE, within } from "../../ports/clock.ts";
+import type { LogFile } from "../../ports/folder.ts";
 import type { Host } from "../../ports/host.ts";
 import type { Listener } from "../../ports/transport.ts";
 import { advisedMessage, DureError } from "../../support/errors.ts";
@@ -20,6 +21,9 @@ const STEP_ADVICE = {
   "publishing its record": STORE_ADVICE,
 };
 
+/** Enough for a share that has to be connected first, and less than the starter waits. */
+export const LOG_OPEN_MS = 20_000;
+
 interface Progress {
   step: keyof typeof STEP_ADVICE;
 }
@@ -28,7 +32,7 @@ interface Progress {
 export interface Started {
   readonly parts: Omit<SessionParts, "loadScreen">;
   readonly listener: Listener;
-  /** The name and the log, which last as long as the session does. */
+  /** The name, which lasts as long as the session does. */
   readonly held: DisposableStack;
   readonly starterAttaches: boolean;
 }
@@ -49,7 +53,8 @@ export async function acceptStart(
     await using undo = new AsyncDisposableStack();
     const started = await assemble(host, request, undo, progress);
     const record = formatRecord(started.parts.record);
-    starter.send({ type: "started", record, tie: host.processes.ownTie() });
+    const { consoleHost } = started.parts.app;
+    starter.send({ type: "started", record, tie: host.processes.ownTie(), consoleHost });
     const reply = await within(host.clock, PROMPT_MS, starter.receive());
     if (reply === LATE || reply?.type !== "commit") return undefined;
     undo.move();
@@ -81,7 +86,8 @@ async function assemble(
   heldName?.pointTo(id);
 
   progress.step = "opening its log";
-  const log = request.log === undefined ? undefined : held.use(host.openLog(request.log));
+  const log = request.log === undefined ? undefined : await openLog(host, request.log);
+  undo.defer(() => void log?.close());
 
   progress.step = "starting the app";
   const warning = tieWarning(host.processes.ownTie());
@@ -94,7 +100,10 @@ async function assemble(
     size,
     // So that a `dure run` inside this session makes one that is independent of it.
     allowBreakaway: true,
-    inheritCursor: banner !== undefined,
+    spareDetached: true,
+    consoleHost: request.consoleHost,
+    codePages: request.codePages,
+    startRow: banner?.rows,
   });
   undo.defer(() => app.close());
 
@@ -119,4 +128,10 @@ async function assemble(
   const { clock } = host;
   const parts = { clock, store, record, app, size, scrollback, lingerHours, log, banner };
   return { parts, listener, held, starterAttaches: request.attach };
+}
+
+async function openLog(host: Host, path: string): Promise<LogFile> {
+  const log = await within(host.clock, LOG_OPEN_MS, host.openLog(path));
+  if (log === LATE) throw new DureError(`${path} did not open within ${LOG_OPEN_MS / 1000} s`);
+  return log;
 }

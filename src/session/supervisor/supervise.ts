@@ -57,6 +57,7 @@ export async function supervise(host: Host, options: SuperviseOptions): Promise<
   for (const client of clients) client.closeOnceCollected();
   await session.flush();
   await Promise.all([...clients].map((client) => client.close()));
+  await session.closeLog();
 }
 
 async function acceptAll(

@@ -5,7 +5,7 @@ import { HostHandshake } from "../../../src/terminal/host_handshake.ts";
 
 function filter(pieces) {
   const answers = [];
-  const opening = new HostHandshake((reply) => answers.push(reply), 2);
+  const opening = new HostHandshake((reply) => answers.push(reply), true);
   const bytes = pieces.flatMap((piece) => [...opening.filter(new TextEncoder().encode(piece))]);
   return { passed: new TextDecoder().decode(Uint8Array.from(bytes)), answers };
 }
@@ -13,7 +13,14 @@ function filter(pieces) {
 Deno.test("a host's opening queries are answered and kept from the terminal, the app's are not", () => {
   assertEquals(filter(["\x1b[1t\x1b[6n\x1b[c\x1b[?1004h\x1b[?9001h\x1b[c\x1b[6n"]), {
     passed: "\x1b[?1004h\x1b[?9001h\x1b[c\x1b[6n",
-    answers: ["\x1b[3;1R", PRIMARY_ATTRIBUTES],
+    answers: [PRIMARY_ATTRIBUTES],
+  });
+});
+
+Deno.test("the cursor query of a host before 1.18, which comes last, is kept back too", () => {
+  assertEquals(filter(["\x1b[?9001h\x1b[6n\x1b[6n"]), {
+    passed: "\x1b[?9001h\x1b[6n",
+    answers: [],
   });
 });
 

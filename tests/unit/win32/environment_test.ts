@@ -4,7 +4,7 @@ import {
   helperEnvironment,
   overlay,
   variable,
-  withoutNodeShim,
+  withoutDenoAdditions,
 } from "../../../ffi/win32/environment.ts";
 import { fromUnits } from "../../../ffi/win32/memory.ts";
 import { UsageError } from "../../../src/support/errors.ts";
@@ -53,13 +53,13 @@ Deno.test("names that only full Unicode casing would merge stay apart, as on Win
   assertEquals(variable(environment, "MAß"), "1");
 });
 
-Deno.test("Deno's stand-in for node is taken off PATH, and nothing else is", () => {
+Deno.test("what Deno adds to the environment is taken out, and nothing else is", () => {
   const users = { Path: 'C:\\bin;;"C:\\a;b"', OTHER: "C:\\node_compat_bin" };
   for (const shim of ["C:\\Users\\A B\\deno\\node_compat_bin", '"C:\\x;y\\node_compat_bin"']) {
-    const seen = { ...users, Path: `${shim};${users.Path}`, DENO_NODE_SHIM_ACTIVE: "1" };
-    assertEquals(withoutNodeShim(seen), users);
+    const seen = { ...users, Path: `${shim};${users.Path}`, DENO_NODE_SHIM_ACTIVE: "1", "?": "0" };
+    assertEquals(withoutDenoAdditions(seen), users);
   }
-  assertEquals(withoutNodeShim({ PATH: users.OTHER }), { PATH: users.OTHER });
+  assertEquals(withoutDenoAdditions({ PATH: users.OTHER }), { PATH: users.OTHER });
 });
 
 Deno.test("a helper process gets no variable that Deno would act on, but finds its cache", () => {

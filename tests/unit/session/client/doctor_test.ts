@@ -41,7 +41,7 @@ Deno.test("on a sound host, doctor starts, detaches, resumes and kills a session
 Deno.test("doctor tells an old console host by its opening", async () => {
   const world = new World();
   const lines = await findings(world, (terminal) => resumeOn(world, terminal, ""));
-  assertStringIncludes(lines[5], "ConPTY: old");
+  assertStringIncludes(lines[5], "own host is old");
 });
 
 Deno.test("doctor shows bad records, lost sessions, a bad config and a tie, and goes on", async () => {
@@ -71,4 +71,10 @@ Deno.test("each failure of doctor's trial says what to do", async () => {
   assertStringIncludes(store, "set DURE_HOME");
   assertStringIncludes(config, "Mend or delete");
   assertMatch(start, /^failed start.*\n.*set DURE_HOME/);
+});
+
+Deno.test("doctor warns when the bundled console host could not run, and says why", async () => {
+  const world = new World();
+  world.consoleHost = { kind: "system", reason: "it is blocked", isFallback: true };
+  assertMatch(troubles(await findings(world)).join(), /^warning host: system: it is blocked\n/);
 });

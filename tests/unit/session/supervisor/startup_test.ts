@@ -24,9 +24,21 @@ Deno.test("the app gets the starter's directory and variables, and its session's
     variables: { DURE_SESSION: "1", DURE_SESSION_PIPE: record.address },
     size,
     allowBreakaway: true,
-    inheritCursor: false,
+    spareDetached: true,
+    consoleHost: undefined,
+    codePages: undefined,
+    startRow: undefined,
   });
   assertEquals(world.disk.names("/src/moved"), ["1.json"]);
+});
+
+Deno.test("the console host is the option's, or else the config's", async () => {
+  const world = new World();
+  world.setFile("config.jsonc", '{ "consoleHost": "system" }');
+  for (const options of [{}, { scrollback: 1, lingerHours: 1 }, { consoleHost: "bundled" }]) {
+    await world.start(options);
+  }
+  assertEquals(world.apps.map(({ launch }) => launch.consoleHost), ["system", "system", "bundled"]);
 });
 
 for (
@@ -170,7 +182,7 @@ for (const [tie, words] of [["confirmed", "will die"], ["unknown", "may die"]]) 
     const lines = terminal.console.lines();
     assertStringIncludes(lines[0], words);
     assertEquals(lines.at(-1), "app");
-    assertEquals(world.apps[0].typed, `\x1b[${lines.length};1R`);
+    assertEquals([world.apps[0].launch.startRow, world.apps[0].typed], [lines.length - 1, ""]);
     assertStringIncludes((await world.list())[0].warnings[0], words);
   });
 }
