@@ -1,9 +1,9 @@
 /**
- * dure for Deno programs: start and drive Windows console sessions that outlive the program, and
- * run terminal apps step by step with a recorded transcript.
+ * dure for Deno programs: start and drive Windows console sessions that outlive the program, test
+ * terminal apps, and run them step by step with a recorded transcript.
  *
- * Sessions need Windows and `--allow-ffi`. The adapter and `verify` also run on Linux, and need
- * `--allow-read` and `--allow-write` as well. Importing this module loads no native library.
+ * Sessions need Windows and `--allow-ffi`. `launch`, `verify` and the adapter also run on Linux, and
+ * need `--allow-read` and `--allow-write` as well. Importing this module loads no native library.
  *
  * @module
  */
@@ -73,6 +73,24 @@ export type {
 export { redactTranscript } from "./src/termverify/transcript/redact.ts";
 export { loadTranscript, saveRedacted } from "./src/termverify/transcript/transcript_file.ts";
 export { formatVerdict } from "./src/termverify/transcript/verdict_text.ts";
+
+// The test API
+export { launch } from "./cli/api/launch.ts";
+export type { MouseOptions } from "./src/keys/mouse.ts";
+export type { FileArea, ScreenArea, TextArea } from "./src/verify/api/areas.ts";
+export type {
+  CallOptions,
+  InputOptions,
+  SnapshotOptions,
+  TextOptions,
+  TextOrPattern,
+} from "./src/verify/api/arguments.ts";
+export type { LaunchOptions } from "./src/verify/api/launch.ts";
+export type { ClickOptions, Locator, MouseTarget } from "./src/verify/api/locators.ts";
+export type { TestApp } from "./src/verify/api/test_app.ts";
+export { ExpectationError } from "./src/verify/api/test_run.ts";
+export type { Rectangle } from "./src/verify/check/screen_copy.ts";
+export type { WantedStyle } from "./src/verify/check/style.ts";
 
 // Scenarios
 export { verify } from "./cli/api/verify.ts";

@@ -52,7 +52,10 @@ export function createAdapter(options: PlatformOptions): TerminalAdapter {
 
 export function platformBinding(origin: Origin = {}): PseudoconsoleBinding {
   return Deno.build.os === "windows"
-    ? new ConptyBinding({ inputProbe: () => inputProbeCommand(origin) })
+    ? new ConptyBinding({
+      inputProbe: () => inputProbeCommand(origin),
+      inputWatcher: () => [...roleCommand("__probe", origin), "input-watcher"],
+    })
     : new PosixPtyBinding();
 }
 

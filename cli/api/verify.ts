@@ -1,17 +1,11 @@
 /** Scenarios, wired to this platform. */
 import * as z from "zod/mini";
-import { systemClock } from "../../src/ports/clock.ts";
 import { parseArgument } from "../../src/support/schema.ts";
 import type { VerifyOptions } from "../../src/verify/options.ts";
 import type { VerifyResult } from "../../src/verify/scenario/result.ts";
 import { verifyWith } from "../../src/verify/verify.ts";
-import {
-  platformBinding,
-  type PlatformOptions,
-  platformProbe,
-  resolveDirectory,
-} from "./adapter.ts";
-import { denoFiles } from "./files.ts";
+import { type PlatformOptions, platformProbe } from "./adapter.ts";
+import { platformHost } from "./app_host.ts";
 
 /**
  * Runs the scenarios in `paths`, which are files or folders, and writes the reports asked for. A
@@ -31,16 +25,8 @@ export async function verify(
   const path = z.optional(z.string());
   const origin = z.looseObject({ executable: path, main: path });
   const { executable, main, ...rest } = parseArgument(origin, options, "The options");
-  const binding = platformBinding({ executable, main });
-  return await verifyWith(
-    {
-      files: denoFiles,
-      clock: systemClock,
-      binding,
-      resolveDirectory,
-      geometry: () => platformProbe(binding, { executable, main }),
-    },
-    paths,
-    rest,
-  );
+  const host = platformHost({ executable, main });
+  const os = Deno.build.os === "windows" ? "windows" : "linux";
+  const geometry = () => platformProbe(host.binding, { executable, main });
+  return await verifyWith({ ...host, os, geometry }, paths, rest);
 }

@@ -96,3 +96,8 @@ let shared: Poller | undefined;
 export function poller(): Poller {
   return shared ??= new Poller();
 }
+
+/** Whether a read would not have to wait. */
+export function hasData({ fd }: Descriptor): boolean {
+  return libc().poll(new Int32Array([fd, READABLE]), 1n, 0) > 0;
+}

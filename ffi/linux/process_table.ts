@@ -1,4 +1,4 @@
-import { checkErrno, cString, Descriptor, libc, O_CLOEXEC, O_RDONLY } from "./libc.ts";
+import { checkErrno, cString, Descriptor, libc, O_CLOEXEC, O_RDONLY, PosixError } from "./libc.ts";
 
 export interface ProcessEntry {
   readonly pid: number;
@@ -11,21 +11,17 @@ export interface ProcessEntry {
 /** Offsets in a `struct linux_dirent64`. */
 const RECORD_LENGTH = 16;
 const NAME = 19;
+/** ENOENT and ESRCH. */
+const GONE = [2, 3];
+
+const decoder = new TextDecoder();
+const stat = new Uint8Array(512);
 
 /** Every process in `/proc`. Deno's own file calls would need `--allow-all` there. */
 export function listProcesses(): ProcessEntry[] {
-  const api = libc();
-  const decoder = new TextDecoder();
-  const stat = new Uint8Array(512);
-  return listPids().flatMap((pid) => {
-    const fd = api.open(cString(`/proc/${pid}/stat`), O_RDONLY | O_CLOEXEC);
-    if (fd < 0) return [];
-    const length = api.read(fd, stat, BigInt(stat.length));
-    api.close(fd);
-    if (length <= 0) return [];
-    // The name, in brackets, may itself hold brackets and spaces.
-    const text = decoder.decode(stat.subarray(0, length));
-    const fields = text.slice(text.lastIndexOf(")") + 2).split(" ", 18);
+  return listIds("/proc").flatMap((pid) => {
+    const fields = readStat(`/proc/${pid}`);
+    if (!fields) return [];
     const [state, parent, , session] = fields;
     // A process whose first thread has ended shows as a zombie while its others run on.
     const zombie = "ZX".includes(state) && Number(fields[17]) <= 1;
@@ -33,9 +29,34 @@ export function listProcesses(): ProcessEntry[] {
   });
 }
 
-function listPids(): number[] {
+/** Whether a thread of the process is running, or waiting for a processor or a disk. */
+export function hasRunnableThread(pid: number): boolean {
+  const threads = `/proc/${pid}/task`;
+  try {
+    return listIds(threads).some((id) => /[RD]/.test(readStat(`${threads}/${id}`)?.[0] ?? ""));
+  } catch (error) {
+    if (error instanceof PosixError && GONE.includes(error.code)) return false;
+    throw error;
+  }
+}
+
+/** The fields of a `stat` file from the state on, or nothing if its process has gone. */
+function readStat(folder: string): string[] | undefined {
   const api = libc();
-  using proc = new Descriptor("open /proc", api.open(cString("/proc"), O_RDONLY | O_CLOEXEC));
+  const fd = api.open(cString(`${folder}/stat`), O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return undefined;
+  const length = api.read(fd, stat, BigInt(stat.length));
+  api.close(fd);
+  if (length <= 0) return undefined;
+  // The name, in brackets, may itself hold brackets and spaces.
+  const text = decoder.decode(stat.subarray(0, length));
+  return text.slice(text.lastIndexOf(")") + 2).split(" ", 18);
+}
+
+/** The numbered entries of a folder in `/proc`. */
+export function listIds(folder: string): number[] {
+  const api = libc();
+  using proc = new Descriptor(`open ${folder}`, api.open(cString(folder), O_RDONLY | O_CLOEXEC));
   const records = new Uint8Array(32 * 1024);
   const view = new DataView(records.buffer);
   const pids: number[] = [];

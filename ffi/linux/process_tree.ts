@@ -10,8 +10,8 @@ import {
   O_RDONLY,
   PosixError,
 } from "./libc.ts";
-import { poller, READABLE } from "./poller.ts";
-import { listProcesses, type ProcessEntry } from "./process_table.ts";
+import { hasData, poller, READABLE } from "./poller.ts";
+import { hasRunnableThread, listIds, listProcesses, type ProcessEntry } from "./process_table.ts";
 
 const SYS_PIDFD_OPEN = 434n;
 const RLIMIT_LOCKS = 10;
@@ -41,6 +41,7 @@ export class ProcessTree {
   readonly exited: Promise<ExitStatus>;
   #tag = crypto.getRandomValues(new BigUint64Array(1))[0] >> 2n | 1n << 62n;
   #allowBreakaway: boolean;
+  #known = { pids: new Set<number>(), members: [] as number[] };
 
   /** @param spawn Starts the app as a session leader, and returns its id. */
   constructor(spawn: () => number, allowBreakaway: boolean) {
@@ -74,6 +75,16 @@ export class ProcessTree {
     await this.exited;
     // Until now the zombie has kept its id, which is also the session's, from being reused.
     this.#status(0);
+  }
+
+  /** Whether any thread of the tree is running, or waiting for a processor or a disk. */
+  isRunnable(): boolean {
+    if (hasRunnableThread(this.pid)) return true;
+    // Reading every process's entry is slow, and only a new process can have joined the tree.
+    const pids = new Set(listIds("/proc"));
+    if (!pids.isSubsetOf(this.#known.pids)) this.#known.members = this.#members();
+    this.#known.pids = pids;
+    return this.#known.members.some((pid) => pids.has(pid) && hasRunnableThread(pid));
   }
 
   #members(): number[] {
@@ -139,9 +150,8 @@ function openProcess(pid: number): Descriptor {
 /** Waits for a process to end, then closes its descriptor. */
 async function exitOf(process: Descriptor): Promise<void> {
   using _owned = process;
-  const probe = new Int32Array([process.fd, READABLE]);
   // The poller may wake us for an earlier holder of the same descriptor number.
-  while (libc().poll(probe, 1n, 0) <= 0) await poller().ready(process, READABLE);
+  while (!hasData(process)) await poller().ready(process, READABLE);
   await poller().forget(process);
 }
 

@@ -8,7 +8,7 @@ import type {
 import { DureError } from "../../src/support/errors.ts";
 import type { Size } from "../../src/support/size.ts";
 import { EAGAIN, errno, libc, PosixError } from "./libc.ts";
-import { poller, READABLE, WRITABLE } from "./poller.ts";
+import { hasData, poller, READABLE, WRITABLE } from "./poller.ts";
 import { ProcessTree } from "./process_tree.ts";
 import { Pty } from "./pty.ts";
 import { spawnOnTerminal } from "./spawn.ts";
@@ -74,6 +74,15 @@ class PosixPseudoconsole implements Pseudoconsole {
 
   inputState(): Promise<InputState> {
     return Promise.try(() => this.#pty.inputState);
+  }
+
+  hasUnreadInput(): Promise<boolean> {
+    return Promise.try(() => this.#pty.inputState.unread > 0);
+  }
+
+  isBusy(): Promise<boolean> {
+    // In this order: a thread may write and then go to sleep.
+    return Promise.try(() => this.#tree.isRunnable() || hasData(this.#pty.master));
   }
 
   resize(size: Size): void {

@@ -12,6 +12,7 @@ import {
   O_RDWR,
   PosixError,
 } from "./libc.ts";
+import { hasData } from "./poller.ts";
 
 const TIOCGWINSZ = 0x5413n;
 const TIOCSWINSZ = 0x5414n;
@@ -62,6 +63,8 @@ export class Pty implements Disposable {
 
   /** In line mode, only finished lines count as unread. */
   get inputState(): InputState {
+    // The kernel hands input over in the background. A poll waits for that, and FIONREAD does not.
+    hasData(this.#slave);
     const count = new Int32Array(1);
     checkErrno("FIONREAD", libc().ioctl(this.#slave.fd, FIONREAD, count));
     return {

@@ -86,11 +86,12 @@ function refuseUnpassable({ command, directory = "", environment, variables }: L
   }
 }
 
-function variablesOf({ environment, variables }: Launch): Variables {
+function variablesOf({ environment, variables = {}, unset = [] }: Launch): Variables {
   const all: Variables = environment ? new Map() : ambientVariables();
-  for (const [name, value] of Object.entries({ ...environment, ...variables })) {
-    all.set(name, cString(`${name}=${value}`));
-  }
+  const set = ([name, value]: [string, string]) => all.set(name, cString(`${name}=${value}`));
+  Object.entries(environment ?? {}).forEach(set);
+  for (const name of unset) all.delete(name);
+  Object.entries(variables).forEach(set);
   return all;
 }
 

@@ -124,6 +124,7 @@ const KERNEL32 = {
   ResumeThread: { result: DWORD, parameters: [/* hThread */ HANDLE] },
   OpenProcess: { result: HANDLE, parameters: [
     /* dwDesiredAccess */ DWORD, /* bInheritHandle */ BOOL, /* dwProcessId */ DWORD] },
+  GetProcessId: { result: DWORD, parameters: [/* Process */ HANDLE] },
   GetProcessTimes: { result: BOOL, parameters: [
     /* hProcess */ HANDLE, /* lpCreationTime */ OUT, /* lpExitTime */ OUT, /* lpKernelTime */ OUT,
     /* lpUserTime */ OUT] },
@@ -158,6 +159,8 @@ const KERNEL32 = {
   SetConsoleCtrlHandler: { result: BOOL, parameters: [/* HandlerRoutine */ IN, /* Add */ BOOL] },
   GetConsoleScreenBufferInfo: { result: BOOL, parameters: [
     /* hConsoleOutput */ HANDLE, /* lpConsoleScreenBufferInfo */ OUT] },
+  AttachConsole: { result: BOOL, parameters: [/* dwProcessId */ DWORD] },
+  FreeConsole: { result: BOOL, parameters: [] },
   GetConsoleProcessList: { result: DWORD, parameters: [
     /* lpdwProcessList */ OUT, /* dwProcessCount */ DWORD] },
   ReadConsoleInputW: { nonblocking: true, result: BOOL, parameters: [
@@ -198,6 +201,9 @@ const SHELL32 = {
 const NTDLL = {
   RtlGetVersion: { result: NTSTATUS, parameters: [/* lpVersionInformation */ OUT] },
   RtlNtStatusToDosError: { result: DWORD, parameters: [/* Status */ NTSTATUS] },
+  NtQuerySystemInformation: { result: NTSTATUS, parameters: [
+    /* SystemInformationClass */ DWORD, /* SystemInformation */ OUT,
+    /* SystemInformationLength */ DWORD, /* ReturnLength */ OUT] },
   // These return their error, where a kernel32 call would leave it behind on its pool thread.
   NtCreateFile: { nonblocking: true, result: NTSTATUS, parameters: [
     /* FileHandle */ OUT, /* DesiredAccess */ DWORD, /* ObjectAttributes */ IN,

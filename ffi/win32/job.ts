@@ -7,6 +7,7 @@ export const JOB_OBJECT_LIMIT_BREAKAWAY_OK = 0x800;
 export const JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK = 0x1000;
 export const JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000;
 const ACCOUNTING = { kind: 1, size: 48, activeProcesses: 40 };
+const PROCESS_IDS = { kind: 3, count: 4, first: 8, most: 1024 };
 const EXTENDED_LIMITS = { kind: 9, size: 144, flags: 16 };
 
 /** A job whose members die with its handle, and so with this process. Nobody inherits it. */
@@ -42,6 +43,16 @@ export function processCount(job: Handle): number | undefined {
   const isRead = job.value !== 0n &&
     kernel32().QueryInformationJobObject(job.value, kind, accounting.bytes, size, null);
   return isRead ? accounting.u32(activeProcesses) : undefined;
+}
+
+/** The ids of the job's processes, up to 1,024 of them. */
+export function processIds(job: Handle): number[] {
+  const { kind, count, first, most } = PROCESS_IDS;
+  const list = new Struct(first + most * 8);
+  if (job.value === 0n) return [];
+  // With too many processes this fails, but still gives those that fit.
+  kernel32().QueryInformationJobObject(job.value, kind, list.bytes, list.bytes.length, null);
+  return Array.from({ length: list.u32(count) }, (_, index) => list.u32(first + index * 8));
 }
 
 /** The limit flags of the innermost job around this process. Windows shows no outer one. */

@@ -13,13 +13,17 @@ import type { Size } from "../../src/support/size.ts";
 import { kernel32 } from "./api.ts";
 import { type BundledHost, bundledHost } from "./bundled_host.ts";
 import { areDefaultCodePages, setCodePages } from "./code_pages.ts";
+import { Operation } from "./completion_port.ts";
 import { type ConsoleHost, startConsoleHost } from "./console_host.ts";
 import { type Child, createSuspended, exitCodeOf } from "./create_process.ts";
+import { overlay, userEnvironment } from "./environment.ts";
 import { waitForExit } from "./exit_watch.ts";
 import type { Handle } from "./handle.ts";
 import { probeInputState } from "./input_probe.ts";
-import { createLifetimeJob, processCount, releaseJob } from "./job.ts";
+import { askInputWatcher } from "./input_watcher.ts";
+import { createLifetimeJob, processCount, processIds, releaseJob } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
+import { hostProcessId, isAnyRunnable } from "./thread_states.ts";
 
 /** PowerShell does not count: its editor draws suggestions, which a wait has to see settle. */
 const PLAIN_SHELL = /\\cmd\.exe$/i;
@@ -27,6 +31,8 @@ const PLAIN_SHELL = /\\cmd\.exe$/i;
 export interface ConptyOptions {
   /** The command that exits with `inputStateStatus()`. Without it, the input state is unknown. */
   readonly inputProbe?: () => readonly string[];
+  /** The command that calls `serveInputQuestions()`. Without it, unread input cannot be polled. */
+  readonly inputWatcher?: () => readonly string[];
   /** The command that calls `setOwnCodePages()`. A launch with code pages needs it. */
   readonly codePageSetter?: () => readonly string[];
   /** The default is the one that this copy of dure carries. */
@@ -52,7 +58,7 @@ export class ConptyBinding implements PseudoconsoleBinding {
         "This Windows has no pseudoconsoles\ndure needs Windows 10 version 1809 or Server 2019",
       );
     }
-    const plan = planLaunch(launch);
+    const plan = planLaunch({ ...launch, environment: environmentOf(launch) });
     using rollback = new DisposableStack();
     const job = rollback.use(createLifetimeJob(launch.allowBreakaway ?? false));
     const host = rollback.adopt(
@@ -69,6 +75,7 @@ export class ConptyBinding implements PseudoconsoleBinding {
       rollback.move();
       return new Conpty(job, host, child, {
         inputProbe: this.#options.inputProbe,
+        inputWatcher: this.#options.inputWatcher,
         isPlainShell: PLAIN_SHELL.test(plan.image),
         spareDetached: launch.spareDetached ?? false,
       });
@@ -86,7 +93,14 @@ export class ConptyBinding implements PseudoconsoleBinding {
   }
 }
 
-interface Traits extends Pick<ConptyOptions, "inputProbe"> {
+function environmentOf({ environment, unset }: Launch): Launch["environment"] {
+  if (!unset) return environment;
+  const names = Object.fromEntries(unset.map((name) => [name, ""]));
+  const entries = Object.entries(overlay(environment ?? userEnvironment(), names));
+  return Object.fromEntries(entries.filter(([name]) => !Object.hasOwn(names, name)));
+}
+
+interface Traits extends Pick<ConptyOptions, "inputProbe" | "inputWatcher"> {
   readonly isPlainShell: boolean;
   readonly spareDetached: boolean;
 }
@@ -97,6 +111,7 @@ class Conpty implements Pseudoconsole {
   readonly consoleHost: ConsoleHostChoice;
   #job: Handle;
   #host: ConsoleHost;
+  #hostPid: number;
   #traits: Traits;
   #hasExited = false;
 
@@ -104,6 +119,7 @@ class Conpty implements Pseudoconsole {
     this.#traits = traits;
     this.#job = job;
     this.#host = host;
+    this.#hostPid = hostProcessId(host.handle);
     this.pid = pid;
     this.consoleHost = host.choice;
     this.exited = waitForExit(process)
@@ -131,6 +147,19 @@ class Conpty implements Pseudoconsole {
     // Once the job has gone, the console's handle may be about to close.
     if (!command || this.#job.value === 0n) return undefined;
     return await probeInputState(command, { job: this.#job, pseudoconsole: this.#host.handle });
+  }
+
+  async hasUnreadInput(): Promise<boolean | undefined> {
+    const command = this.#traits.inputWatcher?.();
+    // Once the app has ended, its id may be another process's.
+    return command && await askInputWatcher(command, () => this.#hasExited ? undefined : this.pid);
+  }
+
+  async isBusy(): Promise<boolean> {
+    if (isAnyRunnable([this.#hostPid, ...processIds(this.#job)])) return true;
+    // A read that has completed is ahead of this in the port's queue.
+    await new Operation("Waiting for the completion port", this.#job).requeue();
+    return false;
   }
 
   resize(size: Size): void {

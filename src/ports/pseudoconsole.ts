@@ -32,6 +32,8 @@ export interface Launch {
   readonly environment?: Environment;
   /** Set on top of `environment`, with names compared as the platform compares them. */
   readonly variables?: Environment;
+  /** Names to leave out of `environment`. */
+  readonly unset?: readonly string[];
   readonly size: Size;
   /** Whether a descendant that asks may leave the tree and outlive it. The default is no. */
   readonly allowBreakaway?: boolean;
@@ -82,6 +84,16 @@ export interface Pseudoconsole extends ByteStream {
   readonly echoesTypeAhead?: boolean;
   /** Undefined if it cannot be told. On Windows this costs a process start. */
   inputState?(): Promise<InputState | undefined>;
+  /**
+   * Whether a key or a mouse report waits for a program to read it. Undefined if that cannot be
+   * told. Unlike {@link inputState}, this is cheap enough to poll.
+   */
+  hasUnreadInput?(): Promise<boolean | undefined>;
+  /**
+   * Whether a thread of the app's tree or of its console host is running or waiting for a
+   * processor. If not, all that they have written has been read by the time this resolves.
+   */
+  isBusy?(): Promise<boolean>;
   /** Throws if the platform refuses. */
   resize(size: Size): void;
   /**

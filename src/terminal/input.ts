@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { type Chord, isKey, parseKey } from "../keys/chord.ts";
+import type { MouseReport } from "../keys/mouse.ts";
 import { UsageError } from "../support/errors.ts";
 import { lazily, type OneOf, oneOfSchema, readBy, rule, type ShapeOf } from "../support/schema.ts";
 import type { Size } from "../support/size.ts";
@@ -23,7 +24,9 @@ export type KeyboardInput = OneOf<KeyboardValues<string | Chord>>;
 /** The same once it has been checked. */
 export type Typed = OneOf<KeyboardValues<Chord>>;
 /** One thing that a terminal does to its app. */
-export type TerminalInput = Typed | { readonly resize: Size };
+export type TerminalInput = Typed | { readonly resize: Size } | {
+  readonly mouse: readonly MouseReport[];
+};
 
 /** Text that UTF-8 can carry. */
 export function textSchema(): z.ZodMiniString<string> {

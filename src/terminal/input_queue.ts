@@ -8,6 +8,7 @@ import {
   PASTE_START,
   withoutKeyProtocols,
 } from "../keys/encode.ts";
+import { encodeMouse } from "../keys/mouse.ts";
 import { sleep } from "../ports/clock.ts";
 import type { Modes } from "../screen/frame.ts";
 import { DureError } from "../support/errors.ts";
@@ -98,7 +99,7 @@ export class InputQueue {
       if (pause > 0) await sleep(this.#target.clock, pause);
       if (!encode && isEnter(input)) {
         await this.#echo.beforeEnter(input, scope, index === lastEnter);
-      } else if (!encode && textOfInput(input) !== "") await this.#echo.beforeText(scope);
+      }
       const isPlain = !encode && "key" in input && this.#isAmbiguous(input.key) &&
         await this.#isInLineMode();
       const isAnswered = index === Math.max(lastEnter, 0);
@@ -115,11 +116,10 @@ export class InputQueue {
       }
       if (index === inputs.length - 1) typing.beforeLast?.();
       if ("resize" in input) this.#target.resize(input.resize);
-      else if (encode) await this.#target.input.write(encode(input, this.#modes));
-      else {await this.#write(
+      else {await this.#send(
           input,
-          isPlain ? withoutKeyProtocols(this.#modes) : this.#modes,
           typing,
+          isPlain ? withoutKeyProtocols(this.#modes) : this.#modes,
         );}
     }
   }
@@ -135,6 +135,12 @@ export class InputQueue {
   async #isInLineMode(): Promise<boolean> {
     const { input } = this.#target;
     return input.readsPlainLines || ((await input.state())?.isLineMode ?? true);
+  }
+
+  #send(input: Exclude<TerminalInput, { resize: Size }>, typing: Typing, modes: Modes) {
+    if ("mouse" in input) return this.#target.input.write(encodeMouse(input.mouse, modes));
+    if (typing.encode) return this.#target.input.write(typing.encode(input, modes));
+    return this.#write(input, modes, typing);
   }
 
   async #write(input: Typed, modes: Modes, typing: Typing): Promise<void> {

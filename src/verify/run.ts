@@ -1,7 +1,6 @@
 /** One scenario from its start to its result, with the recordings that were asked for. */
 import { join } from "@std/path";
 import type { Clock } from "../ports/clock.ts";
-import type { Files } from "../ports/files.ts";
 import type { GeometryProbe } from "../ports/geometry.ts";
 import { renderSvg } from "../screen/render/svg.ts";
 import { DureError } from "../support/errors.ts";
@@ -10,14 +9,16 @@ import { cooperationPorts } from "../termverify/adapter/cooperation.ts";
 import { TranscriptListener } from "../termverify/adapter/transcript_listener.ts";
 import { saveRedacted } from "../termverify/transcript/transcript_file.ts";
 import { Asciicast } from "./report/asciicast.ts";
+import type { OperatingSystem } from "./scenario/load.ts";
 import type { ScenarioFailure, ScenarioResult, StepReport } from "./scenario/result.ts";
-import type { Scenario } from "./scenario/scenario.ts";
-import { type AppHost, ScenarioApp } from "./scenario/scenario_app.ts";
-import { StepFailure, StepRunner } from "./scenario/step_runner.ts";
+import { isInputStep, type Scenario } from "./scenario/scenario.ts";
+import { type AppFolders, type AppHost, ScenarioApp } from "./scenario/scenario_app.ts";
+import { failureAt } from "./scenario/step_failure.ts";
+import { StepRunner } from "./scenario/step_runner.ts";
 
 /** What running scenarios needs from the system. */
 export interface VerifyHost extends AppHost {
-  readonly files: Files;
+  readonly os: OperatingSystem;
   /** Proves the sizes that a transcript claims. It is asked for only when one is recorded. */
   geometry?(): GeometryProbe;
 }
@@ -53,19 +54,36 @@ export async function runScenario(
   const { files, clock } = host;
   const { transcripts, redact, update, signal } = options;
   signal?.throwIfAborted();
+  if (scenario.skip !== undefined) {
+    return {
+      name,
+      path,
+      durationMs: 0,
+      steps: unrun(scenario),
+      skipped: scenario.skip,
+      updated: [],
+    };
+  }
   const began = clock.now();
   const cast = options.cast === undefined ? undefined : new Asciicast(name, config.terminal, clock);
-  const transcript = transcripts === undefined ? undefined : listenerFor(scenario, host);
+  const transcribe = transcripts === undefined ? undefined : listenerFor.bind(null, scenario, host);
   const onOutput = cast && ((chunk: Uint8Array) => cast.output(chunk));
-  await using app = new ScenarioApp(scenario, host, { transcript, onOutput });
-  const runner = new StepRunner(scenario, app, { files, clock, update });
+  await using app = new ScenarioApp(scenario, host, { transcribe, onOutput });
+  const mayExpectExit = scenario.steps.some(({ kind }) => kind === "exit");
+  const onInput = cast?.step.bind(cast);
+  const runner = new StepRunner(scenario, app, { files, update, mayExpectExit, onInput });
   const interrupt = () => app[Symbol.asyncDispose]();
   signal?.addEventListener("abort", interrupt);
-  const { steps, failure } = await runSteps(scenario, { app, runner, cast, clock }, options)
+  const { steps, failure, updated } = await runSteps(
+    scenario,
+    { app, runner, clock },
+    options,
+  )
     .finally(() => signal?.removeEventListener("abort", interrupt));
   signal?.throwIfAborted();
   const durationMs = clock.now() - began;
 
+  const { transcript } = app;
   if (transcript) {
     const target = join(transcripts!, `${name}.jsonl`);
     await (redact
@@ -76,56 +94,76 @@ export async function runScenario(
     if (app.exit && !app.exit.signal) cast.exit(app.exit.code);
     await files.replace(join(options.cast!, `${name}.cast`), cast.text());
   }
-  return { name, path, durationMs, steps, failure, updated: runner.updated };
+  return { name, path, durationMs, steps, failure, updated };
 }
 
 interface Run {
   readonly app: ScenarioApp;
   readonly runner: StepRunner;
-  readonly cast: Asciicast | undefined;
   readonly clock: Clock;
 }
 
 /** Leaves the run over, whatever happens in it. */
 async function runSteps(
   scenario: Scenario,
-  { app, runner, cast, clock }: Run,
-  { pictures, onStep }: ScenarioRunOptions,
-): Promise<Pick<ScenarioResult, "steps" | "failure">> {
-  const steps = [startLabel(scenario), ...scenario.steps.map(({ label }) => label)]
-    .map((label): StepReport => ({ label, status: "skipped", durationMs: 0 }));
+  { app, runner, clock }: Run,
+  { pictures, onStep, signal }: ScenarioRunOptions,
+): Promise<Pick<ScenarioResult, "steps" | "failure" | "updated">> {
+  const steps = unrun(scenario);
+  let updated: string[] = [];
   let failure: ScenarioFailure | undefined;
-  const attempt = async (index: number, work: Promise<void>): Promise<void> => {
+  const attempt = async (index: number, work: Promise<unknown>): Promise<void> => {
     try {
       await work;
     } catch (error) {
       if (!(error instanceof DureError)) throw error;
-      const diff = error instanceof StepFailure ? error.diff : undefined;
-      const frame = await app.look((screen) => screen.frame());
-      failure ??= { step: index, message: error.message, frame, diff };
+      app.recordTimeout(error);
+      failure ??= await failureAt(index, error, app);
     }
   };
 
-  for (let index = 0; index < steps.length && !failure; index++) {
+  const takePicture = () => pictures ? app.look((screen) => renderSvg(screen.frame())) : undefined;
+  const last = steps.length - 1;
+
+  for (let index = 0; index <= last && !failure; index++) {
     const step = index === 0 ? undefined : scenario.steps[index - 1];
-    const showsReaction = runner.awaitsReaction && step?.kind !== "input";
     const began = clock.now();
     onStep?.(scenario, index);
-    if (step?.kind === "input") cast?.step(step);
     await attempt(index, step ? runner.perform(step) : runner.start());
     const durationMs = clock.now() - began;
-    const picture = pictures ? await app.look((screen) => renderSvg(screen.frame())) : undefined;
+    if (index === last && !failure) await attempt(index, runner.conclude());
+    const picture = await takePicture();
     steps[index] = { ...steps[index], status: "passed", durationMs, picture };
     // The step before ended as its input was written. What came of it shows only now.
-    if (showsReaction) steps[index - 1] = { ...steps[index - 1], picture };
+    if (step && !isInputStep(step) && endsAtOnce(scenario, index - 1)) {
+      steps[index - 1] = { ...steps[index - 1], picture };
+    }
   }
-  await attempt(steps.length - 1, app.finish());
+  await attempt(last, app.finish());
+  if (!failure && !signal?.aborted) {
+    await attempt(last, runner.writeSnapshots().then((paths) => updated = paths));
+  }
   if (failure) steps[failure.step] = { ...steps[failure.step], status: "failed" };
-  return { steps, failure };
+  return { steps, failure, updated };
 }
 
-function listenerFor(scenario: Scenario, host: VerifyHost): TranscriptListener {
-  const { name, config, root, directory, mode } = scenario;
+function unrun(scenario: Scenario): StepReport[] {
+  return [startLabel(scenario), ...scenario.steps.map(({ label }) => label)]
+    .map((label) => ({ label, status: "skipped", durationMs: 0 }));
+}
+
+/** Whether the step, or for 0 the start, waits for nothing. */
+function endsAtOnce({ mode, ready, steps }: Scenario, index: number): boolean {
+  const step = steps[index - 1];
+  return mode === "unmodified" && (step ? isInputStep(step) && !step.until : !ready);
+}
+
+function listenerFor(
+  scenario: Scenario,
+  host: VerifyHost,
+  { root, directory }: AppFolders,
+): TranscriptListener {
+  const { name, config, mode } = scenario;
   const roots = { [config.filesystem.root_id]: root };
   return new TranscriptListener({
     runId: name.toLowerCase().replace(/[^a-z0-9._-]+/g, "-"),

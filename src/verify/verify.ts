@@ -62,24 +62,20 @@ export async function verifyWith(
 function unusedBy(scenarios: readonly Scenario[], snapshots: readonly string[]): string[] {
   // Many file systems do not tell letter case apart.
   const keyOf = (path: string) => resolve(path).toLowerCase();
-  const used = new Set(
-    scenarios.flatMap(({ steps }) =>
-      steps.flatMap((step) => step.kind === "snapshot" ? [keyOf(step.path)] : [])
-    ),
-  );
+  const used = new Set(scenarios.flatMap((each) => each.snapshots.map(keyOf)));
   return snapshots.filter((path) => !used.has(keyOf(path)));
 }
 
 /** Reports every invalid file at once, so that one run is enough to mend them all. */
 async function loadAll(
-  { files }: VerifyHost,
+  { files, os }: VerifyHost,
   sources: readonly ScenarioSource[],
 ): Promise<Scenario[]> {
   const scenarios: Scenario[] = [];
   const faults: string[] = [];
   for (const source of sources) {
     try {
-      scenarios.push(await loadScenario(files, source));
+      scenarios.push(...await loadScenario(files, source, os));
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       faults.push(error.message);

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertFalse } from "@std/assert";
-import { DURE, windowsTest } from "../support/dure.ts";
+import { DURE, fixtureApp, windowsTest } from "../support/dure.ts";
 import { eventually, terminate } from "../support/processes.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
 
@@ -81,23 +81,23 @@ windowsTest("an app that ends while detached is shown and collected by a resume"
   await eventually("the record to go", async () => (await stage.records()).length === 0);
 });
 
-/** Whether a failure is collected on a terminal that answers only the given kinds of query. */
-async function isCollectedOn(stage, shell, answered) {
+/** What a client makes of an idle terminal that answers only the given kinds of query. */
+async function isTakenForPresent(shell, answered) {
   const { terminal } = shell;
   terminal.onQuery = ({ kind, answer }) => answered.test(kind) && terminal.write(answer);
-  await shell.app.call("run", [...DURE, "run", "--", "cmd", "/c", "exit 9"]);
+  await shell.app.call("run", fixtureApp("idle_client.ts"));
   await caughtUp(shell);
   await assertPlainKeys(shell);
-  return !(await stage.output(["list"])).includes("exited 9");
+  return JSON.parse(terminal.screen.text().split("\n").at(-1)).wasSeen;
 }
 
-windowsTest("only the terminal itself proves that an ending was seen, and nothing leaks", async () => {
+windowsTest("only the terminal itself answers the presence probe, and nothing leaks", async () => {
   await using stage = new Stage();
   const shell = stage.bare();
   await caughtUp(shell);
 
   for (const answered of [/./, /version/, /window/]) {
-    assert(await isCollectedOn(stage, shell, answered), `${answered}`);
+    assert(await isTakenForPresent(shell, answered), `${answered}`);
   }
-  assertFalse(await isCollectedOn(stage, shell, /^$/));
+  assertFalse(await isTakenForPresent(shell, /^$/));
 });

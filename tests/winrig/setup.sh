@@ -62,7 +62,7 @@ add_console_hosts() {
     SetInformationJobObject QueryInformationJobObject)
   { echo EXPORTS && for name in "${overrides[@]}"; do echo "$name=rig_$name"; done; } >apt/conpty.def
   printf 'EXPORTS\nDeviceIoControl=driver_ioctl\n' >apt/condrv.def
-  "${cc[@]}" -shared -nostdlib -Wl,-eDllMain -o $system/rigconpty.dll "$here"/{conpty,imports}.c apt/conpty.def \
+  "${cc[@]}" -shared -nostdlib -Wl,-eDllMain -o $system/rigconpty.dll "$here"/{conpty,imports,thread_states}.c apt/conpty.def \
     -lkernel32 -lntdll -lntdllcrt
   "${cc[@]}" -shared -static -o $system/drv.dll "$here"/{condrv,read_race,imports}.c apt/condrv.def -lntdll
   "${cc[@]}" -municode -o $system/term.exe "$here/term.c"

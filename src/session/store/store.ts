@@ -12,7 +12,6 @@ import {
   recordFileName,
   type SessionRecord,
 } from "./record.ts";
-import { readRetired, retiredFileName } from "./retired_ids.ts";
 
 /** Receives the reasons for decisions, a line at a time. */
 export type Trace = (line: string) => void;
@@ -91,7 +90,7 @@ export class Store {
       else if (outcome.reason instanceof BadRecordError) listing.problems.push(outcome.reason);
       else throw outcome.reason;
     }
-    await this.#sweep(files);
+    await this.#sweepStaging(files);
     return listing;
   }
 
@@ -100,18 +99,12 @@ export class Store {
     return this.#get(id, () => true);
   }
 
-  /** Takes the smallest id that is neither in use nor retired. The claim appears whole or not at all, whenever we may die. */
+  /** Takes the smallest free id. The claim appears whole or not at all, whenever we may die. */
   async claim(): Promise<number> {
     return await this.#staged(
       formatRecord({ kind: "reserved", owner: this.self }),
       async (file) => {
-        const now = this.#host.clock.wallTime();
-        const taken = new Set(
-          this.#files().map((name) => {
-            const retired = readRetired(name, now);
-            return retired?.isOver === false ? retired.id : idOfFileName(name);
-          }),
-        );
+        const taken = new Set(this.#files().map(idOfFileName));
         for (let id = 1;; id++) {
           if (taken.has(id)) continue;
           if (await this.folder.rename(file, recordFileName(id), { replace: false })) return id;
@@ -167,15 +160,6 @@ export class Store {
       if (isOwnedBy(owner, await this.folder.read(file))) throw error;
       return false;
     }
-  }
-
-  /** {@link remove} for a session that has ended, whose id is then not given again for an hour. */
-  async retire({ id, owner }: SessionRecord): Promise<boolean> {
-    // First, so that there is no moment when the id is free. A full disk must not keep the record.
-    await this.folder.write(retiredFileName(id, this.#host.clock.wallTime()), "").catch((error) =>
-      this.#trace?.(`session ${id}: cannot retire its id: ${messageOf(error)}`)
-    );
-    return await this.remove(id, owner);
   }
 
   /** Keeps a line for `dure doctor`. It must hold nothing from a screen. Never fails. */
@@ -260,8 +244,7 @@ export class Store {
   /** A store that cannot be changed still has to list, so a failure here is only traced. */
   async #reap(id: number, record: Claim | SessionRecord): Promise<void> {
     try {
-      if (record.kind === "reserved") return void await this.remove(id, record.owner);
-      if (!await this.retire(record)) return;
+      if (!await this.remove(id, record.owner) || record.kind === "reserved") return;
       await this.noteFailure(
         `Session ${id} was lost: its supervisor (process ${record.owner.pid}) crashed, ` +
           "was ended by another program, or went with a logoff or restart",
@@ -283,11 +266,8 @@ export class Store {
     }
   }
 
-  /** Deletes the marks of ids whose retirement is over, and what dead processes were writing. */
-  async #sweep(files: string[]): Promise<void> {
-    const now = this.#host.clock.wallTime();
+  async #sweepStaging(files: string[]): Promise<void> {
     for (const file of files) {
-      if (readRetired(file, now)?.isOver) await this.#discard(file);
       const [, pid, createdAt] = STAGING_FILE.exec(file) ?? [];
       if (!pid) continue;
       const owner = { pid: Number(pid), createdAt: BigInt(createdAt) };

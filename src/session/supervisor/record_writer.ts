@@ -44,7 +44,7 @@ export class RecordWriter {
     this.#isStopped = true;
     await this.#writes;
     this.#protection?.[Symbol.dispose]();
-    await this.#store.retire(this.#record);
+    await this.#store.remove(this.#record.id, this.#record.owner);
   }
 
   /** The session works without it, and the next write tries again. */

@@ -56,7 +56,7 @@ export function literalPattern(wanted: string): Pattern {
  * @throws {UsageError} If it is malformed, too large, or needs backtracking.
  */
 export async function regexPattern(source: string, clock: Clock): Promise<Pattern> {
-  const budget = new RegexBudget(clock);
+  const budget = new RegexBudget(clock, source);
   const { RE2JS } = await import("re2js");
   let regex: ReturnType<typeof RE2JS.compile>;
   try {

@@ -13,9 +13,11 @@ const LONGEST_STEP_MS = BUDGET_MS / 4;
  */
 export class RegexBudget {
   #clock: Clock;
+  #source: string;
   #spent = 0;
 
-  constructor(clock: Clock) {
+  constructor(clock: Clock, source: string) {
+    this.#source = source;
     this.#clock = clock;
   }
 
@@ -23,7 +25,8 @@ export class RegexBudget {
   spend<T>(step: () => T): T {
     if (this.#spent >= BUDGET_MS) {
       throw new UsageError(
-        `The regular expression took over ${BUDGET_MS / 1000} s on one piece of output\n` +
+        `The regular expression /${this.#source}/ took over ${BUDGET_MS / 1000} s on one piece ` +
+          "of output\n" +
           "Wait for a simpler pattern, or for plain text",
       );
     }

@@ -3,6 +3,8 @@ import type { Region } from "../../screen/grid.ts";
 import type { Screen } from "../../screen/screen.ts";
 import type { Pattern, TextRange } from "./pattern.ts";
 
+type ReadableScreen = Pick<Screen, "size" | "cursor" | "row" | "cells">;
+
 /** A visible row, and an index into its text. */
 export interface Place {
   readonly row: number;
@@ -27,9 +29,9 @@ export class ScreenText {
   readonly rows: string[] = [];
   readonly cursor: Cursor;
   #starts: number[] = [];
-  #screen: Screen;
+  #screen: ReadableScreen;
 
-  constructor(screen: Screen) {
+  constructor(screen: ReadableScreen) {
     this.#screen = screen;
     this.cursor = screen.cursor;
     let text = "";
@@ -118,7 +120,7 @@ export class ScreenText {
 }
 
 /** A line that was overwritten with spaces stays wrapped, but it ends where its text does. */
-function visibleRows(screen: Screen, cursor: Cursor): { text: string; wrapped: boolean }[] {
+function visibleRows(screen: ReadableScreen, cursor: Cursor): { text: string; wrapped: boolean }[] {
   const rows = Array.from({ length: screen.size.rows }, (_, index) => screen.row(index)!);
   for (let index = rows.length - 1; index > 0; index--) {
     if (!rows[index].wrapped || rows[index].text !== "" || index === cursor.row) continue;

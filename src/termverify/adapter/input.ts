@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { type Chord, formatKey, isChord, keystrokeOf } from "../../keys/chord.ts";
 import { encodeKey, encodePaste, encodeText } from "../../keys/encode.ts";
 import { encodeFixed } from "../../keys/fixed_encoding.ts";
+import { encodeMouse } from "../../keys/mouse.ts";
 import type { Modes } from "../../screen/frame.ts";
 import { UsageError } from "../../support/errors.ts";
 import { lazily, oneOfSchema, parseArgument } from "../../support/schema.ts";
@@ -51,6 +52,9 @@ export function entryOf(
   { time, modes, fixed }: InputContext,
 ): Entry<InputKind> {
   if ("resize" in input) return { kind: "input.resize", payload: { at_ms: time, ...input.resize } };
+  if ("mouse" in input) {
+    return textEntry(new TextDecoder().decode(encodeMouse(input.mouse, modes)), time);
+  }
   if ("paste" in input) return textEntry(encodePaste(input.paste, modes), time);
   if ("text" in input) return textEntry(fixed ? input.text : encodeText(input.text, modes), time);
   if ("advanceMs" in input) {

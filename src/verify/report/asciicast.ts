@@ -1,6 +1,6 @@
 import type { Clock } from "../../ports/clock.ts";
 import { formatSize, type Size } from "../../support/size.ts";
-import type { InputStep } from "../scenario/scenario.ts";
+import type { TerminalInput } from "../../terminal/input.ts";
 
 /** In UTF-16 units. An app that floods its terminal must not exhaust memory. */
 export const MAX_CAST_LENGTH = 64 * 1024 * 1024;
@@ -27,9 +27,9 @@ export class Asciicast {
     if (this.#length > MAX_CAST_LENGTH) this.#add("m", "Too much output: the rest is left out");
   }
 
-  step({ label, input }: InputStep): void {
+  step({ label, input }: { label: string; input?: TerminalInput }): void {
     this.#add("m", label);
-    if ("resize" in input) this.#add("r", formatSize(input.resize));
+    if (input && "resize" in input) this.#add("r", formatSize(input.resize));
   }
 
   exit(code: number): void {

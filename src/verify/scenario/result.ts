@@ -10,6 +10,8 @@ export interface ScenarioResult {
   readonly steps: readonly StepReport[];
   /** Absent if the scenario passed. */
   readonly failure?: ScenarioFailure;
+  /** Why the scenario was not run, if it was not. */
+  readonly skipped?: string;
   /** The paths of the snapshots that were written. */
   readonly updated: readonly string[];
 }
@@ -31,6 +33,8 @@ export interface ScenarioFailure {
   readonly frame?: Frame;
   /** If a snapshot differed. */
   readonly diff?: readonly DiffLine[];
+  /** The same as two pictures of one size, after masks. They have styles if the snapshot has. */
+  readonly snapshot?: { readonly expected: Frame; readonly actual: Frame };
 }
 
 export interface VerifyResult {

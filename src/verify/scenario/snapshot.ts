@@ -1,9 +1,11 @@
 /** A screen as a text file that reads well in a review. */
-import type { Color, Style } from "../../screen/frame.ts";
-import { printable } from "../../screen/render/markup.ts";
+import stringWidth from "string-width";
+import type { Cell, Style } from "../../screen/frame.ts";
 import { styledRuns, textOfCells } from "../../screen/render/runs.ts";
 import { joinRows } from "../../screen/render/text.ts";
-import type { Screen } from "../../screen/screen.ts";
+import { MAX_SIDE } from "../../support/size.ts";
+import { BLANK_CELL, placed } from "../check/screen_copy.ts";
+import { describeStyle, parseStyle, shownStyle } from "../check/style.ts";
 
 export interface Snapshot {
   /** Without blanks at their ends, or blank rows at the end: editors and git hooks strip both. */
@@ -21,11 +23,11 @@ export interface DiffLine {
 }
 
 const STYLES_HEADING = "--- styles: row, columns, style, text ---";
-const COLOR_NAMES = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
+const STYLE_LINE = /^(\d+) (\d+)-(\d+) (.+) "(?:[^"\\]|\\.)*"$/;
 
-export function takeSnapshot(screen: Screen, withStyles: boolean): Snapshot {
-  const rows = trimmed(screen.lines().map(printable));
-  return withStyles ? { rows, styles: stylesOf(screen) } : { rows };
+export function takeSnapshot(cells: readonly Cell[][], withStyles: boolean): Snapshot {
+  const rows = trimmed(cells.map(textOfCells));
+  return withStyles ? { rows, styles: cells.flatMap(styleLines) } : { rows };
 }
 
 export function formatSnapshot({ rows, styles }: Snapshot): string {
@@ -41,12 +43,37 @@ export function parseSnapshot(text: string, withStyles: boolean): Snapshot {
   return { rows: trimmed(lines.slice(0, heading)), styles: lines.slice(heading + 1) };
 }
 
-export function matchesSnapshot(screen: Screen, { rows, styles }: Snapshot): boolean {
+export function matchesSnapshot(cells: readonly Cell[][], expected: Snapshot): boolean {
   const same = (a: readonly string[], b: readonly string[]) =>
     a.length === b.length && a.every((line, index) => line === b[index]);
-  // The text is far cheaper to take, and this runs after each piece of output.
-  return same(rows, takeSnapshot(screen, false).rows) &&
-    (!styles || same(styles.toSorted(), stylesOf(screen).sort()));
+  // The text is far cheaper to take.
+  return same(expected.rows, takeSnapshot(cells, false).rows) &&
+    (!expected.styles || same(redraw(expected, cells).snapshot.styles!, cells.flatMap(styleLines)));
+}
+
+/**
+ * The cells that a snapshot stands for, and the snapshot as it would be written of those. The same
+ * picture can be cut into stretches in many ways, and its blanks can have styles that do not show.
+ *
+ * @param actual Gives the widths of characters, in the rows where it has the same text.
+ */
+export function redraw(
+  { rows, styles }: Snapshot,
+  actual: readonly Cell[][],
+): { cells: Cell[][]; snapshot: Snapshot } {
+  const cells = rows.map((text, row): Cell[] =>
+    textOfCells(actual[row] ?? []).trimEnd() === text
+      ? (actual[row] ?? []).map(({ text, width }) => ({ text, width }))
+      : Array.from(new Intl.Segmenter().segment(text), ({ segment }) => ({
+        text: segment,
+        width: stringWidth(segment) > 1 ? 2 : 1,
+      }))
+  );
+  // A line that means nothing stays, so that it shows as a difference.
+  const unusable = styles?.filter((line) => !paint(cells, line));
+  const all = Array.from(cells, (row) => row ?? []);
+  const lines = unusable && [...all.flatMap(styleLines), ...unusable];
+  return { cells: all, snapshot: { rows, styles: lines } };
 }
 
 /** Every row, paired by position as a screen's rows are, and then the styles that differ. */
@@ -70,25 +97,48 @@ function trimmed(lines: readonly string[]): string[] {
   return text === "" ? [] : text.split("\n");
 }
 
-function stylesOf(screen: Screen): string[] {
-  return screen.frame().rows.flatMap((cells, row) =>
-    styledRuns(cells).flatMap(({ style, cells, column, width }) => {
-      const look = describeStyle(style);
-      const text = JSON.stringify(textOfCells(cells).trim());
-      return look === "" ? [] : [`${row} ${column}-${column + width - 1} ${look} ${text}`];
-    })
-  );
+/** Gives the cells of `rows` the style of one line of a snapshot. False if it is no such line. */
+function paint(rows: Cell[][], line: string): boolean {
+  const [, ...parts] = STYLE_LINE.exec(line) ?? [];
+  const [row, first, last] = parts.map(Number);
+  if (!(row < MAX_SIDE && first <= last && last < MAX_SIDE)) return false;
+  let style: Style;
+  try {
+    style = parseStyle(parts[3]);
+  } catch {
+    return false;
+  }
+  const cells = rows[row] ??= [];
+  const used = cells.reduce((sum, { width }) => sum + width, 0);
+  for (let column = used; column <= last; column++) cells.push({ ...BLANK_CELL });
+  for (const { cell, column } of placed(cells)) {
+    if (column >= first && column <= last) Object.assign(cell, style);
+  }
+  return true;
 }
 
-function describeStyle({ link, ...style }: Style): string {
-  const words = Object.entries(style).map(([name, value]) =>
-    value === true ? name : `${name}=${nameOfColor(value as Color)}`
-  );
-  if (link !== undefined) words.push(`link=${JSON.stringify(printable(link))}`);
-  return words.sort().join(" ");
+function styleLines(cells: readonly Cell[], row: number): string[] {
+  return styledRuns(asShown(cells)).flatMap(({ style, cells, column, width }) => {
+    const look = describeStyle(style);
+    const text = JSON.stringify(textOfCells(cells).trim());
+    return look === "" ? [] : [`${row} ${column}-${column + width - 1} ${look} ${text}`];
+  });
 }
 
-function nameOfColor(color: Color): string {
-  if (typeof color !== "number" || color >= 16) return String(color);
-  return (color >= 8 ? "bright-" : "") + COLOR_NAMES[color % 8];
+/** Blanks keep only what they show, unless they look the same in the style of the words around. */
+function asShown(cells: readonly Cell[]): Cell[] {
+  const shown = cells.map((cell) => ({ text: cell.text, width: cell.width, ...shownStyle(cell) }));
+  const lookOf = (cell: Cell) => describeStyle(shownStyle(cell));
+  let word = -1;
+  for (const [index, cell] of shown.entries()) {
+    if (cell.text === " ") continue;
+    if (word >= 0 && index > word + 1 && lookOf(shown[word]) === lookOf(cell)) {
+      const blank = { ...cell, ...BLANK_CELL };
+      const look = lookOf(blank);
+      const gap = shown.slice(word + 1, index);
+      if (gap.every((each) => lookOf(each) === look)) shown.fill(blank, word + 1, index);
+    }
+    word = index;
+  }
+  return shown;
 }

@@ -99,9 +99,9 @@ Deno.test("a cast has its header, then output, markers, resizes and the exit by 
   assertEquals([header.version, header.term], [3, { cols: 20, rows: 4 }]);
   assertEquals(events, [
     [0.02, "o", "Hi"],
-    [0, "m", "resize 30x5"],
+    [0.1, "m", "resize 30x5"],
     [0, "r", "30x5"],
-    [0, "m", 'text "q"'],
+    [0.02, "m", 'text "q"'],
     [0.25, "o", "Bye"],
     [0, "x", "3"],
   ]);

@@ -19,7 +19,11 @@ export function machine(texts, behave = () => {}) {
   /** Moves time on for as long as the run takes. */
   async function verify(options = {}, paths = ["t"]) {
     let done = false;
-    const run = verifyWith({ files, clock, binding, resolveDirectory }, paths, options);
+    const run = verifyWith(
+      { files, clock, binding, resolveDirectory, os: "linux" },
+      paths,
+      options,
+    );
     run.catch(() => {}).then(() => done = true);
     while (!done) await clock.advanceToNext();
     return await run;

@@ -5,9 +5,9 @@ import { loadScenario } from "../../../../src/verify/scenario/load.ts";
 import { MemoryFiles } from "../../../support/memory_files.ts";
 import { scenario } from "./harness.ts";
 
-function load(content) {
+async function load(content) {
   const files = new MemoryFiles({ "t/a.jsonc": content, "t/data/file": "" });
-  return loadScenario(files, { path: "t/a.jsonc", name: "a" });
+  return (await loadScenario(files, { path: "t/a.jsonc", name: "a" }, "linux"))[0];
 }
 
 async function assertInvalid(content, expected) {

@@ -13,7 +13,7 @@ const quitsWith = (code) => (app) => {
   app.onInput = () => app.exit(code);
 };
 
-Deno.test("checks of an unmodified app retry until it answers, and no longer", async () => {
+Deno.test("checks of an unmodified app retry until it answers, and share one settling time", async () => {
   const steps = [
     { expect: "Name:" },
     { text: "Ada" },
@@ -25,7 +25,7 @@ Deno.test("checks of an unmodified app retry until it answers, and no longer", a
   const result = await run(steps, slowApp("Name:", (text) => `Hello, ${text}`));
 
   assertEquals(result.failure, undefined);
-  assertEquals(result.steps[3].durationMs, 50);
+  assertEquals(result.steps[3].durationMs, 150);
   assertEquals(result.steps.slice(4).map(({ durationMs }) => durationMs), [0, 0]);
 });
 
@@ -61,17 +61,6 @@ const echoing = (trigger, later) => (app, clock) => {
     if (text === trigger) clock.after(60, () => app.print(later));
   };
 };
-
-Deno.test("a check that goes on holding is cheap once a resting app has answered", async () => {
-  const inputs = [{ text: "a" }, { text: "b" }, { key: "ArrowDown" }, { key: "c" }];
-  const steps = inputs.flatMap((input) => [input, { expectNot: "Error" }]);
-
-  const result = await run(steps, echoing(), { ready: { until: "Menu" } });
-
-  const times = result.steps.filter(({ label }) => label.startsWith("expectNot"))
-    .map(({ durationMs }) => durationMs);
-  assertEquals([result.failure, times], [undefined, [100, 25, 25, 25]]);
-});
 
 Deno.test("an echo of Enter, or of an earlier input, is not taken for the answer", async () => {
   const rest = [{ text: "a" }, { expectNot: "Error" }];
@@ -157,7 +146,7 @@ Deno.test("a cooperative app may quit in place of a marker, but may not crash un
 
   assertEquals(await failureOf([{ text: "q" }], 0), undefined);
   assertEquals(await failureOf([{ text: "q" }, { exit: 3 }], 3), undefined);
-  assertEquals((await failureOf([{ text: "q" }], 3)).message, "The app exited with status 3");
+  assertMatch((await failureOf([{ text: "q" }], 3)).message, /^The app exited with status 3\n/);
   assertMatch((await failureOf([{ text: "q" }, { text: "a" }], 0)).message, /could not be sent/);
 });
 

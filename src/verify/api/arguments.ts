@@ -1,0 +1,61 @@
+// The arguments of the test API, and how they are written in a scenario.
+
+import { UsageError } from "../../support/errors.ts";
+import type { Rectangle } from "../check/screen_copy.ts";
+import type { WantedStyle } from "../check/style.ts";
+
+/** Text as it stands, or a pattern. A pattern runs as RE2: no look-around or back-references. */
+export type TextOrPattern = string | RegExp;
+
+export interface CallOptions {
+  /** The deadline of this call alone. */
+  readonly deadlineMs?: number;
+}
+
+export interface InputOptions extends CallOptions {
+  /** Waits for this to show, however briefly. Old text and the input's echo do not count. */
+  readonly until?: TextOrPattern;
+}
+
+export interface TextOptions extends CallOptions {
+  /** Only text in this style counts. */
+  readonly style?: WantedStyle;
+}
+
+export interface SnapshotOptions extends CallOptions {
+  /** Whether the snapshot holds colours and attributes too. */
+  readonly styles?: boolean;
+  /** What it leaves out: each match of a text or a pattern, or a rectangle of the screen. */
+  readonly mask?: readonly (TextOrPattern | Rectangle)[];
+}
+
+/** The RE2 form of `pattern`. `^` and `$` hold at the ends of each line, with the flag or without. */
+export function regexOf({ source, flags }: RegExp): string {
+  const modes = flags.replace(/[^is]/g, "");
+  const escaped = source.replace(
+    /\\(?:u([\da-f]{4})|u\{([\da-f]+)\}|.)/gi,
+    (all, short, long) => short ?? long ? `\\x{${short ?? long}}` : all,
+  );
+  return modes ? `(?${modes})${escaped}` : escaped;
+}
+
+/** `{ expect: TEXT }` for text, and `{ expectRegex: PATTERN }` for a pattern. */
+export function soughtAs(key: string, sought: TextOrPattern | undefined): object {
+  if (sought === undefined) return {};
+  return sought instanceof RegExp ? { [`${key}Regex`]: regexOf(sought) } : { [key]: sought };
+}
+
+/** A list of masks or of forbidden texts. What is no list is left for the schema to refuse. */
+export function withPatterns(list: unknown): unknown {
+  if (!Array.isArray(list)) return list;
+  return list.map((each) => each instanceof RegExp ? { regex: regexOf(each) } : each);
+}
+
+/** `options` as keys of a step. They go through its schema, which refuses what does not belong. */
+export function stepOptions(options: InputOptions & SnapshotOptions = {}): object {
+  if (typeof options !== "object" || options === null) {
+    throw new UsageError("The options must be an object in { }");
+  }
+  const { until, mask, ...rest } = options;
+  return { ...rest, ...soughtAs("until", until), mask: withPatterns(mask) };
+}
