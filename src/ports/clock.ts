@@ -45,6 +45,27 @@ export function sleep(clock: Clock, ms: number): Promise<void> {
   return new Promise((resolve) => clock.after(ms, resolve));
 }
 
+/** One action, whose time can be set again and again. */
+export class RestartableTimer implements Disposable {
+  #clock: Clock;
+  #action: () => void;
+  #timer: Disposable | undefined;
+
+  constructor(clock: Clock, action: () => void) {
+    this.#clock = clock;
+    this.#action = action;
+  }
+
+  restart(ms: number): void {
+    this.#timer?.[Symbol.dispose]();
+    this.#timer = this.#clock.after(Math.max(ms, 0), this.#action);
+  }
+
+  [Symbol.dispose](): void {
+    this.#timer?.[Symbol.dispose]();
+  }
+}
+
 /** What {@link within} gives when time runs out. */
 export const LATE: unique symbol = Symbol("late");
 

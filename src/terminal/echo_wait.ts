@@ -1,4 +1,4 @@
-import type { Clock } from "../ports/clock.ts";
+import { type Clock, RestartableTimer } from "../ports/clock.ts";
 import type { InputState } from "../ports/pseudoconsole.ts";
 import type { AppInput } from "./app_input.ts";
 import type { FrameTracker } from "./frame_tracker.ts";
@@ -59,6 +59,27 @@ export class EchoWait {
     return this.#lastLine;
   }
 
+  /**
+   * Waits, within a limit, until the app has acted on the last Enter. A line editor takes text that
+   * comes together with an Enter into a queue of its own, where the system no longer counts it as
+   * unread.
+   */
+  async beforeText(scope: DisposableStack): Promise<void> {
+    const { clock, readingClock, model, frames } = this.#target;
+    const line = this.#lastLine;
+    const leftMs = this.#inputAt + ECHO_LIMIT_MS.least - readingClock.now();
+    const isHeld = () => line!.holdsCursor(new ScreenText(model.screen));
+    if (this.#line || !line || leftMs <= 0 || scope.disposed || !isHeld()) return;
+    const waiting = scope.use(new DisposableStack());
+    const limit = waiting.use(new RestartableTimer(clock, () => waiting.dispose()));
+    limit.restart(leftMs);
+    waiting.use(frames.changes.add(() => {
+      if (!isHeld()) waiting.dispose();
+      else if (line.isUnfinished) limit.restart(ECHO_LIMIT_MS.least);
+    }));
+    await new Promise<void>((resolve) => waiting.defer(resolve));
+  }
+
   /** Call it just before each input is written. */
   beforeInput(input: Typed, isBracketed: boolean): void {
     const text = textOfInput(input);
@@ -91,54 +112,63 @@ export class EchoWait {
    *
    * @param isAnswered Whether a wait will take all that follows this Enter as the app's answer.
    */
-  async beforeEnter(enter: TerminalInput, scope: DisposableStack, isAnswered: boolean) {
-    const { clock, readingClock, model, frames, input } = this.#target;
+  async beforeEnter(
+    enter: TerminalInput,
+    scope: DisposableStack,
+    isAnswered: boolean,
+  ): Promise<void> {
+    const { clock, model, input } = this.#target;
     const line = this.#line;
     const isBurst = this.#textLength > 1 && ("key" in enter || model.screen.modes.bracketedPaste);
     if (!line || !(isAnswered || (isBurst && "key" in enter))) return;
 
-    const { least, perCharacter, most } = ECHO_LIMIT_MS;
-    const waited = readingClock.now() - this.#inputAt;
-    const limit = Math.min(least + this.#textLength * perCharacter, most) - waited;
-    const quietMs = { ...QUIET_MS, ended: isBurst ? QUIET_MS.burst : QUIET_MS.ended };
-    if (input.readsPlainLines) quietMs.ended = 0;
+    // Asked early, since the answer takes a while and an app with no echo would pay for both waits.
     let state: Promise<InputState | undefined> | undefined;
-    const ask = () => state ??= isAnswered && line.isUnseen ? input.state() : undefined;
-
-    const { promise, resolve } = Promise.withResolvers<void>();
-    let quiet: Disposable | undefined;
-    const look = (): void => {
-      quiet?.[Symbol.dispose]();
-      line.look(new ScreenText(model.screen));
-      if (!this.#hasOutputSinceInput) return;
-      const needed = line.echo === "begun"
-        ? quietMs.unfinished
-        : line.echo === "ended"
-        ? quietMs.ended
-        : quietMs.burst;
-      const left = this.#outputAt + needed - readingClock.now();
-      if (left > 0) quiet = readingClock.after(left, resolve);
-      else resolve();
-    };
     {
-      using waiting = new DisposableStack();
-      scope.use(waiting);
-      waiting.defer(() => (quiet?.[Symbol.dispose](), resolve()));
-      waiting.use(frames.changes.add(look));
-      if (!frames.isOpen) look();
-      if (limit > 0) {
-        waiting.use(clock.after(limit, resolve));
-        waiting.use(clock.after(ASK_AFTER_MS, ask));
-        await promise;
-      }
+      using _asking = clock.after(ASK_AFTER_MS, () => {
+        if (isAnswered && line.isUnseen) state = input.state();
+      });
+      const endedMs = input.readsPlainLines ? 0 : isBurst ? QUIET_MS.burst : QUIET_MS.ended;
+      await this.#echoEnd(line, endedMs, scope);
     }
     if (!isAnswered || scope.disposed) return;
+    if (line.isUnfinished) line.isTypeAhead = (await (state ?? input.state()))?.unread !== 0;
+    if (!input.echoesTypeAhead || scope.disposed) return;
+    scope.use(clock.after(READ_WITHIN_MS, async () => {
+      if ((await input.state())?.unread) line.expectEchoAgain();
+    }));
+  }
 
-    if (line.isUnseen) line.isTypeAhead = (await ask())?.unread !== 0;
-    if (input.echoesTypeAhead && !scope.disposed) {
-      scope.use(clock.after(READ_WITHIN_MS, async () => {
-        if (line.isUnreadIn(await input.state())) line.expectEchoAgain();
-      }));
-    }
+  /** @param endedMs How long the app has to be quiet after the whole echo. */
+  async #echoEnd(line: TypedLine, endedMs: number, scope: DisposableStack): Promise<void> {
+    const { clock, readingClock, model, frames } = this.#target;
+    const { least, perCharacter, most } = ECHO_LIMIT_MS;
+    const limitMs = Math.min(least + this.#textLength * perCharacter, most);
+    const leftMs = this.#inputAt + limitMs - readingClock.now();
+    const { promise, resolve } = Promise.withResolvers<void>();
+    using waiting = new DisposableStack();
+    scope.use(waiting).defer(resolve);
+    const limit = waiting.use(new RestartableTimer(clock, resolve));
+    const quiet = waiting.use(new RestartableTimer(readingClock, resolve));
+    let lastEcho: string | undefined;
+
+    const look = (): void => {
+      const page = new ScreenText(model.screen);
+      const range = line.look(page);
+      const echo = range && page.text.slice(range.start, range.end);
+      // The limit is for an app that shows nothing or never rests, and not for one that is slow.
+      if (echo !== lastEcho && line.echo === "begun") limit.restart(limitMs);
+      lastEcho = echo;
+      if (!this.#hasOutputSinceInput) return;
+      const needed =
+        { none: QUIET_MS.burst, begun: QUIET_MS.unfinished, ended: endedMs }[line.echo];
+      const quietLeftMs = this.#outputAt + needed - readingClock.now();
+      if (quietLeftMs > 0) quiet.restart(quietLeftMs);
+      else resolve();
+    };
+    limit.restart(leftMs);
+    waiting.use(frames.changes.add(look));
+    if (!frames.isOpen) look();
+    if (leftMs > 0) await promise;
   }
 }

@@ -99,7 +99,7 @@ export class InputQueue {
       if (pause > 0) await sleep(this.#target.clock, pause);
       if (!encode && isEnter(input)) {
         await this.#echo.beforeEnter(input, scope, index === lastEnter);
-      }
+      } else if (!encode && textOfInput(input) !== "") await this.#echo.beforeText(scope);
       const isPlain = !encode && "key" in input && this.#isAmbiguous(input.key) &&
         await this.#isInLineMode();
       const isAnswered = index === Math.max(lastEnter, 0);

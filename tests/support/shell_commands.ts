@@ -47,7 +47,7 @@ export const SHELLS = {
     mark: () => "_ = open('ran', 'ab', 0).write(b'x\\n')",
     say: (text) => `print('${text}')`,
     clear: "_ = __import__('os').system('cls')",
-    tabbed: "tab = isinstan\t",
+    tabbed: "tab = Ellips\t",
   },
 };
 

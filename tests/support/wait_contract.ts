@@ -86,12 +86,84 @@ export function testWaits(through, run) {
     }
   });
 
+  test("an echo is old however slowly it comes, and wherever the editor breaks it", async () => {
+    for (const keyMs of [30, 700]) {
+      const slow = (app, clock) => {
+        let [unread, count] = ["", 0];
+        app.inputState = () => ({ isLineMode: false, unread: unread.length });
+        app.onInput = (text) => unread += text;
+        app.print(PROMPT);
+        const read = () => {
+          const [key] = unread;
+          unread = unread.slice(1);
+          if (key === "\r") return clock.after(1000, () => app.print("\r\nDONE"));
+          if (key) app.print(key.replace("→", "?") + (++count % 7 ? "" : "\\\r\n"));
+          clock.after(keyMs, read);
+        };
+        read();
+      };
+      for (const steps of entering("ab → c; DONE; DONE", DONE)) {
+        const { outcome, screen } = await run(slow, [AT_PROMPT, ...steps]);
+        assertEquals([outcome, screen.split("\n").at(-1)], ["met", "DONE"]);
+      }
+    }
+  });
+
   test("the echo of a shell that is busy or starting is old, also when altered", async () => {
     const echo = (text) => text.replace("→", "?");
     for (const steps of entering("x='→'; sleep 3000; say DONE", DONE)) {
       assertMetAfter(7000, await run(shell({ echo, startMs: 4000 }), steps));
       const busy = [AT_PROMPT, [{ text: "sleep 2000; say DONE; sleep 2000; say DONE\n" }]];
       assertMetAfter(7000, await run(shell({ echo }), [...busy, ...steps]));
+    }
+  });
+
+  test("a line editor that reads ahead gets no text together with the Enter before it", async () => {
+    // It reads a moment after the input comes, and so takes all that has come by then.
+    const slow = (app, clock) => {
+      shell({ readsAhead: true })(app, clock);
+      const { onInput } = app;
+      let waiting = "";
+      const read = () => waiting && (onInput(waiting), waiting = "");
+      app.onInput = (text) => void (waiting += text, clock.after(20, read));
+    };
+    const busy = [AT_PROMPT, [{ text: "sleep 2000; say DONE; sleep 2000" }], [ENTER]];
+    for (const steps of entering("sleep 3000; say DONE", DONE)) {
+      assertMetAfter(7000, await run(slow, [...busy, ...steps]));
+    }
+  });
+
+  test("of lines that are the same, it is the answer to the last that counts", async () => {
+    const line = "sleep 2000; say DONE";
+    for (const steps of entering(`${line}\n${line}\n${line}`, DONE)) {
+      assertMetAfter(6000, await run(shell(), [AT_PROMPT, ...steps]));
+    }
+  });
+
+  test("a line that the editor only suggests has not been read", async () => {
+    const line = "sleep 3000; say DONE";
+    const suggestions = [`\x1b[90m${line.slice(1)}\x1b[m`, `\r\n> ${line} [History]`];
+    for (const suggestion of suggestions) {
+      const suggesting = (app, clock) => {
+        const echo = (text) => {
+          if (text === line) return text;
+          for (const part of ["s\x1b7\x1b[?25l", suggestion, "\x1b8\x1b[?25h"]) app.print(part);
+          return `\x1b[J${text.slice(1)}`;
+        };
+        shell({ echo, readsAhead: true })(app, clock);
+      };
+      for (const steps of entering(`say DONE\n${line}`, DONE)) {
+        assertMetAfter(3000, await run(suggesting, [AT_PROMPT, ...steps]));
+      }
+    }
+  });
+
+  test("the end of an earlier echo that fills the screen is not the end of this one", async () => {
+    const line = `${"x".repeat(4000)}; sleep 1000; say DONE; say and more words that are the same`;
+    const busy = [AT_PROMPT, [{ text: `${line}\n` }, DONE], [{ text: "sleep 4000; say DONE\n" }]];
+    for (const steps of entering(`y${line}`, DONE)) {
+      const { atMs, screen } = await run(shell(), [...busy, ...steps]);
+      assert(atMs >= 6000, `met at ${atMs} ms:\n${screen}`);
     }
   });
 

@@ -4,6 +4,12 @@ import { NewText, type SentText } from "./new_text.ts";
 import type { Pattern } from "./pattern.ts";
 import { monitorText } from "./text_monitor.ts";
 
+/** Matches that count as old until `matches` is disposed. */
+interface Aside {
+  readonly matches: DisposableStack;
+  readonly precedesEcho: boolean;
+}
+
 /**
  * Waits for a match in the app's answer to `sent`.
  *
@@ -21,33 +27,37 @@ export function monitorAnswer(
   const { line } = sent;
   const newText = new NewText(screen, pattern, sent, clock);
   /** The matches that were put aside since the system was last asked. */
-  let aside: DisposableStack | undefined;
+  let aside: Aside | undefined;
   let isAsking = false;
 
+  scope.use(screen.onText(() => attempt(() => newText.beforeChange())));
   const monitor = monitorText(context, pattern, {
     scroll: (region) => newText.scroll(region),
     follows: (text) => newText.follows(text),
     look(page, rows) {
       const state = newText.look(page, rows);
       if (state === "no" || !line?.isPending) return state;
-      (aside ??= new DisposableStack()).use(newText.takeAsOld(page));
+      if (!mayCount(aside)) aside = { matches: new DisposableStack(), precedesEcho: line.isUnseen };
+      aside!.matches.use(newText.takeAsOld(page));
       if (!isAsking) void askAboutMatches();
       return "no";
     },
   });
   const mayBeUnechoed = () => !scope.disposed && line!.isPending && !line!.isBehindOthers;
+  /** Once the echo has begun, what came before it is known to be for earlier input. */
+  const mayCount = (held: Aside | undefined) => held && (!held.precedesEcho || line!.isUnseen);
   const isInDoubt = monitor.holdsAtExit;
   monitor.holdsAtExit = () => isInDoubt() || (isAsking && mayBeUnechoed());
 
   async function askAboutMatches(): Promise<void> {
     isAsking = true;
-    for (let matches; (matches = aside);) {
+    for (let held; (held = aside);) {
       aside = undefined;
       if (!mayBeUnechoed() || line!.isUnreadIn(await inputState()) || scope.disposed) continue;
       await new Promise<void>((resolve) => scope.use(clock.after(CONFIRM_MS, resolve)));
-      if (!mayBeUnechoed()) continue;
+      if (!mayBeUnechoed() || !mayCount(held)) continue;
       line!.isTypeAhead = false;
-      for (const taken of [matches, aside as DisposableStack | undefined]) taken?.dispose();
+      for (const each of [held, aside as Aside | undefined]) each?.matches.dispose();
       attempt(() => monitor.decide("yes"));
     }
     isAsking = false;

@@ -1,3 +1,4 @@
+import type { Cell } from "../../screen/frame.ts";
 import type { Region } from "../../screen/grid.ts";
 import type { TextRange } from "./pattern.ts";
 import { afterScroll, type Place, type ScreenText } from "./screen_text.ts";
@@ -8,8 +9,8 @@ export interface EchoCopy extends TextRange {
   readonly typed: boolean;
 }
 
-/** Blanks and borders, which an app adds and drops as it wraps input. */
-const LAYOUT = /[\s|\u2500-\u259f\ufffc]/g;
+/** Blanks, borders and continuation marks, which an app adds and drops as it wraps input. */
+const LAYOUT = /[\s|\\\u2500-\u259f\ufffc]/g;
 const CONTENT = new RegExp(`[^${LAYOUT.source.slice(1)}+`, "g");
 
 /** The end of a prompt. `=>` and `->` introduce results instead. */
@@ -172,4 +173,12 @@ function sharedLength(text: string, at: number, wanted: string): number {
   let length = 0;
   while (length < wanted.length && text[at + length] === wanted[length]) length++;
   return length;
+}
+
+/** Whether the cell is dim or grey, as every line editor draws its suggestions. */
+export function isFaint(cell: Cell | undefined): boolean {
+  const color = cell?.fg;
+  if (cell?.dim || color === undefined) return cell?.dim === true;
+  if (typeof color === "number") return color === 8 || (color >= 232 && color <= 248);
+  return /^#([0-9a][0-9a-f])\1\1$/i.test(color);
 }

@@ -1,9 +1,8 @@
 import type { Clock } from "../../ports/clock.ts";
-import type { Cell } from "../../screen/frame.ts";
 import type { Region } from "../../screen/grid.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { sameSize, type Size } from "../../support/size.ts";
-import { Echo, type EchoCopy, originOf, squeeze } from "./echo.ts";
+import { Echo, type EchoCopy, isFaint, originOf, squeeze } from "./echo.ts";
 import type { MatchState } from "./monitor.ts";
 import { OldText } from "./old_text.ts";
 import type { Pattern, TextRange } from "./pattern.ts";
@@ -32,9 +31,11 @@ export class NewText {
   #line: TypedLine | undefined;
   /** What the screen that showed before the input held. */
   #old: OldText;
-  /** The same for the other of the main and alternate screens, which starts with nothing. */
+  /** The same for the other of the main and alternate screens. */
   #other: OldText;
   #alternate: boolean;
+  /** Whether the main screen has yet to show since the input. */
+  #hidesMain: boolean;
   #cursorWasVisible: boolean;
   #size: Size;
   /** Lines, up to the end of a match, that were suggested before Enter and may be drawn again. */
@@ -66,9 +67,16 @@ export class NewText {
       }
     }
     this.#other = new OldText(page);
-    this.#alternate = screen.modes.alternateScreen;
+    this.#hidesMain = this.#alternate = screen.modes.alternateScreen;
     this.#cursorWasVisible = page.cursor.visible;
     this.#size = screen.size;
+  }
+
+  /** Call it before each change to the screen. What the main screen held all along is not new. */
+  beforeChange(): void {
+    if (!this.#hidesMain || this.#screen.modes.alternateScreen) return;
+    this.#hidesMain = false;
+    this.takeAsOld(new ScreenText(this.#screen));
   }
 
   scroll(region: Region): void {
@@ -95,6 +103,7 @@ export class NewText {
 
   /** @param rows Only matches that start in this many rows from the top count. */
   look(page: ScreenText, rows = Infinity): MatchState {
+    this.beforeChange();
     const old = this.#current;
     old.update(page, this.#clock.now());
     const matches = this.#matches(page);
@@ -106,7 +115,9 @@ export class NewText {
     }
     let state: MatchState = matches.length > 0 && this.#wasCleared(page) ? "maybe" : "no";
     const wasPending = this.#line?.isPending;
-    const typed = unknown.length > 0 || this.#line?.isUnseen ? this.#line?.look(page) : undefined;
+    const typed = unknown.length > 0 || this.#line?.isUnfinished
+      ? this.#line?.look(page)
+      : undefined;
     if (unknown.length === 0) return state;
 
     const copies = this.#echo.find(page);
@@ -189,12 +200,4 @@ function wordingOf(page: ScreenText, { start, end }: TextRange): string {
 
 function size({ start, end }: TextRange): number {
   return end - start;
-}
-
-/** Whether the cell is dim or grey, as every line editor draws its suggestions. */
-function isFaint(cell: Cell | undefined): boolean {
-  const color = cell?.fg;
-  if (cell?.dim || color === undefined) return cell?.dim === true;
-  if (typeof color === "number") return color === 8 || (color >= 232 && color <= 248);
-  return /^#([0-9a][0-9a-f])\1\1$/i.test(color);
 }

@@ -1,6 +1,6 @@
-import { type InputState, MAX_UNREAD_COUNT } from "../../ports/pseudoconsole.ts";
+import type { InputState } from "../../ports/pseudoconsole.ts";
 import type { Screen } from "../../screen/screen.ts";
-import { type EchoOrigin, originOf, PROMPT_END, squeeze, SqueezedText } from "./echo.ts";
+import { type EchoOrigin, isFaint, originOf, PROMPT_END, squeeze, SqueezedText } from "./echo.ts";
 import type { TextRange } from "./pattern.ts";
 import { ScreenText } from "./screen_text.ts";
 
@@ -21,7 +21,7 @@ const CONTROL = /\p{Cc}/u;
 export class TypedLine {
   /** How far the echo of the last line of the text has come. */
   echo: "none" | "begun" | "ended" = "none";
-  /** Whether, as far as is known, no program was reading when it was entered. */
+  /** Whether, as far as is known, some of it was unread when it was entered. */
   isTypeAhead = false;
   #screen: Screen;
   #text = "";
@@ -34,6 +34,8 @@ export class TypedLine {
   /** The beginnings of lines that were entered before this one and had not shown. */
   #unseenBefore: string[] = [];
   #hasShownEarlier = false;
+  /** The rows, counted from the start of the output, on which this line's beginning has shown. */
+  #copyRows = new Set<number>();
   #start: { page: ScreenText; origin: EchoOrigin; scrolled: number };
 
   /** Make it just before the first input. */
@@ -56,6 +58,11 @@ export class TypedLine {
     return this.echo === "none" && this.#lineEnds.head !== "";
   }
 
+  /** Whether there is text whose echo has yet to end. */
+  get isUnfinished(): boolean {
+    return this.echo !== "ended" && this.#lineEnds.head !== "";
+  }
+
   /** Whether a shell has shown earlier lines and not this one, so that it is still running those. */
   get isBehindOthers(): boolean {
     return this.isUnseen && this.#hasShownEarlier;
@@ -63,7 +70,7 @@ export class TypedLine {
 
   /** Whether the app may not have got to this line, so that its output need not be the answer. */
   get isPending(): boolean {
-    return this.isBehindOthers || (this.isUnseen && this.isTypeAhead);
+    return this.isBehindOthers || (this.isUnfinished && this.isTypeAhead);
   }
 
   /** Where the typing began, as the screen has scrolled since. */
@@ -116,10 +123,11 @@ export class TypedLine {
     this.isTypeAhead = true;
   }
 
-  /** Whether all of the last line is still waiting to be read. */
+  /** Whether the app has yet to get to the line's Enter. */
   isUnreadIn(state: InputState | undefined): boolean {
-    const { head } = this.#lineEnds;
-    return state !== undefined && state.unread > Math.min(head.length, MAX_UNREAD_COUNT - 1);
+    // An app that acts on one key shows no echo, and may leave the Enter behind it unread.
+    const allowed = this.echo === "none" ? this.#lineEnds.head.length : 0;
+    return state !== undefined && state.unread > allowed;
   }
 
   /** Whether printing `line` may be a step of the echo that is still to come. */
@@ -136,29 +144,68 @@ export class TypedLine {
     if (head === "") return undefined;
     const text = new SqueezedText(page);
     // After Enter, the same text anywhere but at a prompt may well be the answer.
-    const beginning = this.#find(text, head, !this.#isEntered && head.length >= DISTINCT_LENGTH);
+    const isAnywhere = !this.#isEntered && head.length >= DISTINCT_LENGTH;
+    const beginning = this.#ownCopy(page, this.#find(text, head, isAnywhere));
     if (beginning && this.echo === "none") this.echo = "begun";
     if (this.echo === "none") {
-      this.#hasShownEarlier ||= earlier.some((each) => this.#find(text, each, false, true));
+      this.#hasShownEarlier ||= earlier.some((each) => this.#find(text, each, false, true)[0]);
     }
 
     // An echo that is taller than the screen has lost its beginning.
-    const isTall = page.isCut && (this.echo !== "none" || tail.length >= DISTINCT_LENGTH);
+    const isCut = page.isCut || isContinued(page, 0);
+    const isTall = this.echo === "begun"
+      ? isCut || this.origin.place === undefined
+      : isCut && (this.echo === "ended" || tail.length >= DISTINCT_LENGTH);
     const start = beginning?.start ?? (isTall ? 0 : undefined);
     if (start === undefined) return undefined;
-    const lineEnd = page.lineAt(start).end;
-    const ending = text.find(tail).find(({ end }) => end >= (beginning?.end ?? 0));
+    let lineEnd = page.lineAt(start).end;
+    while (isContinued(page, lineEnd)) lineEnd = page.lineAt(lineEnd + 1).end;
+    const after = beginning?.end ?? this.#firstNewLine(page);
+    const ending = text.find(tail).find(({ end }) => end >= after);
     if (!ending || (!beginning && ending.end > lineEnd)) {
       return this.echo === "begun" ? { start, end: lineEnd } : undefined;
     }
     // Ahead of the cursor it is a line editor's prediction.
     const isAhead = page.cursor.visible && page.cursorOffset < ending.end;
-    if (!isAhead && (beginning || this.echo !== "none" || !this.#isEntered)) this.echo = "ended";
+    // Once the app has read the line and shown no echo, its end alone may well be the answer.
+    const isEcho = beginning || this.echo !== "none" || !this.#isEntered || this.isPending;
+    if (!isAhead && isEcho) this.echo = "ended";
     return { start, end: Math.min(ending.end, lineEnd) };
   }
 
+  /** Whether the app has shown the line, or some of it, and has yet to act on its Enter. */
+  holdsCursor(page: ScreenText): boolean {
+    const range = this.look(page);
+    const cursor = page.cursorOffset;
+    return range !== undefined && cursor > range.start && cursor <= page.lineAt(range.end).end;
+  }
+
+  /** Skips the copies that are the echo of earlier lines which begin the same way. */
+  #ownCopy(page: ScreenText, copies: TextRange[]): TextRange | undefined {
+    const { head, earlier } = this.#lineEnds;
+    const twins = earlier.filter((each) => each.startsWith(head)).length;
+    if (twins === 0) return copies[0];
+    return copies.find(({ start }) => {
+      const row = this.#screen.scrolled + page.placeOf(start).row;
+      return [...this.#copyRows.add(row)].indexOf(row) >= twins;
+    });
+  }
+
+  /** The offset from which the page may have been written since the typing began. */
+  #firstNewLine(page: ScreenText): number {
+    const { place } = this.origin;
+    return page.lineAt(Math.min(place ? page.offsetOf(place) : 0, page.cursorOffset)).start;
+  }
+
+  /** Whether a line editor shows the copy only as a suggestion from its history. */
+  #isSuggestion(page: ScreenText, { end }: TextRange, before: string): boolean {
+    if (page.cursor.visible) return page.cursorOffset < end;
+    // While it draws, it hides the cursor. A list of suggestions marks its rows with `>`.
+    return this.#start.page.cursor.visible && (before === ">" || isFaint(page.cellAt(end - 1)));
+  }
+
   /**
-   * The first copy of `wanted` that has come since the typing began.
+   * The copies of `wanted` that have come since the typing began.
    *
    * @param isAnywhere Whether it counts where no input shows.
    * @param needsShell Whether only a shell's prompt will do, and not a label such as `Password:`.
@@ -168,19 +215,21 @@ export class TypedLine {
     wanted: string,
     isAnywhere: boolean,
     needsShell = false,
-  ): TextRange | undefined {
+  ): TextRange[] {
     const { page } = text;
     const { place, prompt } = this.origin;
     const origin = place ? page.offsetOf(place) : 0;
-    const from = page.lineAt(Math.min(origin, page.cursorOffset)).start;
+    const from = this.#firstNewLine(page);
     const copies = text.find(wanted);
     // An app that hides the cursor draws its input field wherever it likes.
-    const isAdded = !page.cursor.visible && !this.#isEntered &&
+    const isAdded = !page.cursor.visible && !this.#start.page.cursor.visible && !this.#isEntered &&
       copies.length > squeeze(this.#start.page.text).split(wanted).length - 1;
-    return copies.find(({ start }) => {
+    return copies.filter((copy) => {
+      const { start } = copy;
       if (isAdded) return !needsShell;
       if (start < from) return false;
       const before = squeeze(page.text.slice(page.lineAt(start).start, start));
+      if (this.#isSuggestion(page, copy, before)) return false;
       if (isAnywhere || PROMPT_END.test(before.slice(-8))) return true;
       const isAtOrigin = place !== undefined && page.lineAt(start).start <= origin;
       return before === prompt &&
@@ -204,6 +253,12 @@ export class TypedLine {
     const page = new ScreenText(this.#screen);
     return { page, origin: originOf(page), scrolled: this.#screen.scrolled };
   }
+}
+
+/** Whether an editor that wraps by itself, as Python's does, has marked the line as continued. */
+function isContinued(page: ScreenText, offset: number): boolean {
+  const { end } = page.lineAt(offset);
+  return page.text[end - 1] === "\\" && end < page.text.length;
 }
 
 /** The beginning of a line as far as it is sure to show unchanged, or else up to a Tab. */

@@ -204,3 +204,9 @@ Deno.test("a prompt is found on a wrapped line that was cleared with spaces", as
     blanked,
   ], "\x1b[Hready> ");
 });
+
+Deno.test("text on the main screen is old when an app returns to it", async () => {
+  const before = "DONE\r\n$ less\r\n\x1b[?1049hpage";
+  await assertWaits(DONE, { before, sent: "q" }, ["\x1b[?1049l", "$ "], "DONE");
+  assert((await watch(DONE, { before, sent: "q" })).print("\x1b[?1049lDONE"));
+});
