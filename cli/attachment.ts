@@ -40,7 +40,11 @@ export async function attachConsole(
     case "exited":
       if (!ending.wasSeen) {
         stderr.line(`session ${id} exited with status ${ending.code}`);
-        if (!isWatching) stderr.line(`Nobody seemed to be here, so it is kept for: ${resume}`);
+        if (!isWatching) {
+          stderr.line(
+            `This terminal did not confirm that it got the output, so it is kept for: ${resume}`,
+          );
+        }
       }
       return isWatching ? 0 : ending.code;
     case "detached":

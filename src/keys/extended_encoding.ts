@@ -6,7 +6,7 @@ import { encodeLegacy } from "./legacy_encoding.ts";
 import { pressOf } from "./us_layout.ts";
 
 const DISAMBIGUATE = 1;
-const EVENT_TYPES = 2;
+export const EVENT_TYPES = 2;
 const ALTERNATE_KEYS = 4;
 const ALL_KEYS = 8;
 const ASSOCIATED_TEXT = 16;

@@ -5,6 +5,8 @@ export class MemoryConsole {
   written = "";
   isTaken = false;
   interactive = true;
+  /** Whether a terminal behind it answers what dure asks on its own account. */
+  answers = true;
   /** The processes that share it. */
   sharers = [];
   #size;
@@ -57,7 +59,11 @@ export class MemoryConsole {
     };
     return {
       read: () => process.call("console.read", read),
-      write: (text) => process.callNow("console.write", () => this.written += text),
+      write: (text) =>
+        process.callNow("console.write", () => {
+          this.written += text;
+          if (this.answers && text.includes("\x1b[>q")) this.type("\x1bP>|memory\x1b\\");
+        }),
       release: () => {
         this.isTaken = false;
         this.#arrival.resolve();

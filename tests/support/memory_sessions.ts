@@ -125,8 +125,9 @@ export class World extends MemoryMachine {
     return { connection, channel: clientChannel(connection) };
   }
 
+  /** What the store holds, less the marks of retired ids. */
   get files() {
-    return this.disk.names(HOME);
+    return this.disk.names(HOME).filter((name) => !name.startsWith("retired-"));
   }
 
   file(name) {

@@ -81,23 +81,26 @@ windowsTest("an app that ends while detached is shown and collected by a resume"
   await eventually("the record to go", async () => (await stage.records()).length === 0);
 });
 
-/** What a client makes of an idle terminal that answers only the given kinds of query. */
-async function isTakenForPresent(shell, answered) {
+/** What a client makes of a terminal that answers only the given kinds of query. */
+async function isTakenForSeen(shell, answered) {
   const { terminal } = shell;
   terminal.onQuery = ({ kind, answer }) => answered.test(kind) && terminal.write(answer);
-  await shell.app.call("run", fixtureApp("idle_client.ts"));
+  await shell.app.call("run", fixtureApp("failing_client.ts"));
   await caughtUp(shell);
   await assertPlainKeys(shell);
   return JSON.parse(terminal.screen.text().split("\n").at(-1)).wasSeen;
 }
 
-windowsTest("only the terminal itself answers the presence probe, and nothing leaks", async () => {
-  await using stage = new Stage();
-  const shell = stage.bare();
-  await caughtUp(shell);
+windowsTest(
+  "only the terminal itself proves that an ending was seen, and nothing leaks",
+  async () => {
+    await using stage = new Stage();
+    const shell = stage.bare();
+    await caughtUp(shell);
 
-  for (const answered of [/./, /version/, /window/]) {
-    assert(await isTakenForPresent(shell, answered), `${answered}`);
-  }
-  assertFalse(await isTakenForPresent(shell, /^$/));
-});
+    for (const answered of [/./, /version/, /window/]) {
+      assert(await isTakenForSeen(shell, answered), `${answered}`);
+    }
+    assertFalse(await isTakenForSeen(shell, /^$/));
+  },
+);

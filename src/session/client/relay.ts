@@ -10,11 +10,11 @@ import { messageOf } from "../../support/errors.ts";
 import { sameSize, type Size } from "../../support/size.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
-import { Presence } from "./presence.ts";
+import { TerminalProbe } from "./terminal_probe.ts";
 
 /** Why a terminal stopped showing a session. */
 export type Ending =
-  /** `wasSeen` is false when nobody seemed to be at the terminal. */
+  /** `wasSeen` says that the last output is known to have reached the terminal. */
   | { readonly kind: "exited"; readonly code: number; readonly wasSeen: boolean }
   | { readonly kind: "detached" | "displaced" }
   | { readonly kind: "lost"; readonly reason?: string };
@@ -51,7 +51,8 @@ class Relay {
   #raw: RawConsole;
   #options: RelayOptions;
   #output: TerminalOutput;
-  #presence: Presence;
+  /** Absent while only watching, which asks the terminal nothing. */
+  #probe: TerminalProbe | undefined;
   #encoder = new TextEncoder();
   #size: Size;
   /** Set by whichever side ends it first. */
@@ -63,13 +64,15 @@ class Relay {
     this.#raw = raw;
     this.#options = options;
     this.#size = options.size;
-    this.#presence = new Presence(clock);
     this.#output = new TerminalOutput(raw, clock);
   }
 
   async run(): Promise<Ending> {
     const { clock, detachKey, readOnly } = this.#options;
     this.#output.makeRoom(this.#size.rows);
+    if (!readOnly) {
+      this.#probe = new TerminalProbe(clock, (text) => this.#raw.write(text), new Map(), () => {});
+    }
     // A change before the takeover raised no event.
     this.#checkSize();
     readTerminal(this.#raw, clock, detachKey, {
@@ -86,11 +89,12 @@ class Relay {
       this.#output.resetModes();
     }
     if (this.#failure) throw this.#failure.error;
-    if (ending.kind !== "exited" || readOnly) {
-      this.#output.startLine();
-      return ending;
+    if (ending.kind === "exited" && this.#probe) {
+      return { ...ending, wasSeen: await this.#probe.confirm(ending.code === 0) };
     }
-    return { ...ending, wasSeen: await this.#presence.confirm((text) => this.#raw.write(text)) };
+    this.#output.startLine();
+    await this.#probe?.settle();
+    return ending;
   }
 
   async #showOutput(): Promise<Ending> {
@@ -131,8 +135,7 @@ class Relay {
 
   #forward(piece: Piece): void {
     const { channel, readOnly } = this.#options;
-    this.#presence.note(piece);
-    if (this.#ending) return;
+    if (this.#probe?.take(piece) || this.#ending) return;
     if (piece.kind === "detach") this.#detach();
     else if (readOnly) return;
     else if (piece.kind === "reply") channel.send({ type: "reply", text: piece.text });

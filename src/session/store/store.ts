@@ -12,6 +12,7 @@ import {
   recordFileName,
   type SessionRecord,
 } from "./record.ts";
+import { readRetired, retiredFileName } from "./retired_ids.ts";
 
 /** Receives the reasons for decisions, a line at a time. */
 export type Trace = (line: string) => void;
@@ -90,7 +91,7 @@ export class Store {
       else if (outcome.reason instanceof BadRecordError) listing.problems.push(outcome.reason);
       else throw outcome.reason;
     }
-    await this.#sweepStaging(files);
+    await this.#sweep(files);
     return listing;
   }
 
@@ -99,12 +100,18 @@ export class Store {
     return this.#get(id, () => true);
   }
 
-  /** Takes the smallest free id. The claim appears whole or not at all, whenever we may die. */
+  /** Takes the smallest id that is neither in use nor retired. The claim appears whole or not at all, whenever we may die. */
   async claim(): Promise<number> {
     return await this.#staged(
       formatRecord({ kind: "reserved", owner: this.self }),
       async (file) => {
-        const taken = new Set(this.#files().map(idOfFileName));
+        const now = this.#host.clock.wallTime();
+        const taken = new Set(
+          this.#files().map((name) => {
+            const retired = readRetired(name, now);
+            return retired?.isOver === false ? retired.id : idOfFileName(name);
+          }),
+        );
         for (let id = 1;; id++) {
           if (taken.has(id)) continue;
           if (await this.folder.rename(file, recordFileName(id), { replace: false })) return id;
@@ -160,6 +167,15 @@ export class Store {
       if (isOwnedBy(owner, await this.folder.read(file))) throw error;
       return false;
     }
+  }
+
+  /** {@link remove} for a session that has ended, whose id is then not given again for an hour. */
+  async retire({ id, owner }: SessionRecord): Promise<boolean> {
+    // First, so that there is no moment when the id is free. A full disk must not keep the record.
+    await this.folder.write(retiredFileName(id, this.#host.clock.wallTime()), "").catch((error) =>
+      this.#trace?.(`session ${id}: cannot retire its id: ${messageOf(error)}`)
+    );
+    return await this.remove(id, owner);
   }
 
   /** Keeps a line for `dure doctor`. It must hold nothing from a screen. Never fails. */
@@ -244,7 +260,8 @@ export class Store {
   /** A store that cannot be changed still has to list, so a failure here is only traced. */
   async #reap(id: number, record: Claim | SessionRecord): Promise<void> {
     try {
-      if (!await this.remove(id, record.owner) || record.kind === "reserved") return;
+      if (record.kind === "reserved") return void await this.remove(id, record.owner);
+      if (!await this.retire(record)) return;
       await this.noteFailure(
         `Session ${id} was lost: its supervisor (process ${record.owner.pid}) crashed, ` +
           "was ended by another program, or went with a logoff or restart",
@@ -266,8 +283,11 @@ export class Store {
     }
   }
 
-  async #sweepStaging(files: string[]): Promise<void> {
+  /** Deletes the marks of ids whose retirement is over, and what dead processes were writing. */
+  async #sweep(files: string[]): Promise<void> {
+    const now = this.#host.clock.wallTime();
     for (const file of files) {
+      if (readRetired(file, now)?.isOver) await this.#discard(file);
       const [, pid, createdAt] = STAGING_FILE.exec(file) ?? [];
       if (!pid) continue;
       const owner = { pid: Number(pid), createdAt: BigInt(createdAt) };

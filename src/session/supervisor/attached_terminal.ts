@@ -42,6 +42,7 @@ export class AttachedTerminal {
   /** While frozen: how many rows had scrolled off in the last output that it was sent. */
   #frozenAt = 0;
   #exit: Message<"exited"> | undefined;
+  #done = Promise.withResolvers<void>();
   #onDismiss: (() => void) | undefined;
 
   constructor(options: AttachedTerminalOptions) {
@@ -84,6 +85,11 @@ export class AttachedTerminal {
     return this.#behind?.promise;
   }
 
+  /** Resolves when the client has taken the status or has gone, however long it is frozen first. */
+  get done(): Promise<void> {
+    return this.#done.promise;
+  }
+
   /** Waits for `work`, but not past its dismissal. One call at a time. */
   whileOwner(work: Promise<void>): Promise<void> {
     return Promise.race([work, new Promise<void>((resolve) => this.#onDismiss = resolve)]);
@@ -98,6 +104,7 @@ export class AttachedTerminal {
     this.#watchdog?.[Symbol.dispose]();
     this.#releaseApp();
     this.#onDismiss?.();
+    this.#done.resolve();
     if (why) channel.send({ type: why }).then(() => channel.close());
   }
 
@@ -113,6 +120,7 @@ export class AttachedTerminal {
     }
     this.#isSending = false;
     this.#releaseApp();
+    if (this.#state === "finished") this.#done.resolve();
   }
 
   #checkForStall(): void {

@@ -57,9 +57,10 @@ export class ClientConnection {
     await this.#channel.close();
   }
 
-  /** Spares a client that has the status from waiting for slower ones. */
-  closeOnceCollected(): void {
-    this.#collected.promise.then(() => this.close());
+  /** Closes a script's connection now, and a terminal's once it has the status. */
+  closeWhenServed(): void {
+    if (this.#attached || this.#watcher) this.#collected.promise.then(() => this.close());
+    else this.close();
   }
 
   async #handle(message: ToSupervisor): Promise<void> {

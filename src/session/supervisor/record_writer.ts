@@ -44,7 +44,7 @@ export class RecordWriter {
     this.#isStopped = true;
     await this.#writes;
     this.#protection?.[Symbol.dispose]();
-    await this.#store.remove(this.#record.id, this.#record.owner);
+    await this.#store.retire(this.#record);
   }
 
   /** The session works without it, and the next write tries again. */

@@ -1,4 +1,5 @@
 import { completeEscape, withoutKeyProtocols } from "../../keys/encode.ts";
+import { OpenInput } from "../../keys/open_input.ts";
 import { type Clock, within } from "../../ports/clock.ts";
 import type { LogFile } from "../../ports/folder.ts";
 import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
@@ -41,7 +42,6 @@ export interface SessionParts {
  */
 type SessionState = "starting" | "running" | "exited" | "over";
 
-const ESCAPE = 0x1b;
 const HOUR_MS = 3_600_000;
 
 /**
@@ -57,6 +57,8 @@ export class SupervisedSession {
   #log: SessionLog | undefined;
   #size: Size;
   #owner: AttachedTerminal | undefined;
+  /** What the owner has begun to send and not finished. */
+  #openInput = new OpenInput();
   #watchers = new Set<WatchingTerminal>();
   #exits = new Listeners<[code: number]>();
   #exitCode: number | undefined;
@@ -64,6 +66,7 @@ export class SupervisedSession {
   #exited = Promise.withResolvers<number>();
   #over = Promise.withResolvers<void>();
   #linger: Disposable | undefined;
+  #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   #troubles = new Set<string>();
   /** The process must not end before the reason for that is on disk. */
   #noted: Promise<void> | undefined;
@@ -211,12 +214,14 @@ export class SupervisedSession {
   /** Resolves when the console has taken the input. What a displaced client types is dropped. */
   async type(from: AttachedTerminal, bytes: Uint8Array): Promise<void> {
     if (from !== this.#owner) return;
-    const endsInEscape = bytes.at(-1) === ESCAPE || bytes.at(-2) === ESCAPE;
+    const text = this.#decoder.decode(bytes);
+    this.#openInput.observe(text);
+    const endsInEscape = text.slice(-2).includes("\x1b");
     const modes = endsInEscape ? this.terminal.model.modes : undefined;
     // As a key record: had the terminal used the app's key protocol, it would not have sent ESC.
     const plain = modes && withoutKeyProtocols(modes);
     await this.terminal.input.offer(
-      plain ? completeEscape(new TextDecoder().decode(bytes), plain) : bytes,
+      plain ? completeEscape(text, plain) : bytes,
     );
   }
 
@@ -264,10 +269,15 @@ export class SupervisedSession {
     await this.#noted;
   }
 
-  /** Resolves when those who are still looking have been sent all that they will take. */
+  /**
+   * Resolves when every terminal has taken the status or has gone. One that is frozen would
+   * otherwise wake to a closed pipe, and report a dead supervisor in place of the app's exit.
+   */
   async flush(): Promise<void> {
-    const lastPictures = Promise.all([...this.#watchers].map((each) => each.flushed()));
-    await Promise.all([this.#owner?.caughtUp(), within(this.clock, STALL_MS, lastPictures)]);
+    if (this.#exitCode === undefined) return;
+    const sent = [this.#owner?.done, ...this.#watchers.values().map((each) => each.flushed())];
+    const limit = Math.max(this.#parts.lingerHours * HOUR_MS, STALL_MS);
+    await within(this.clock, limit, Promise.all(sent));
   }
 
   /** Call it last, so that no client waits for a slow disk. */
@@ -284,6 +294,10 @@ export class SupervisedSession {
 
   #setOwner(owner: AttachedTerminal | undefined, why?: "displaced" | "detached"): Promise<void> {
     this.#owner?.dismiss(why);
+    // First, or all that follows would be part of a paste that it has left open.
+    const closing = this.#openInput.close(this.terminal.model.modes);
+    if (closing) this.terminal.input.offer(closing);
+    this.#openInput = new OpenInput();
     this.#queries.terminalGone();
     this.#owner = owner;
     return this.#records.update({ attached: owner !== undefined });

@@ -54,7 +54,7 @@ export async function supervise(host: Host, options: SuperviseOptions): Promise<
   await session.free();
   started.held.dispose();
   // A collector leaves when it sees its connection close, and must then find the id and name free.
-  for (const client of clients) client.closeOnceCollected();
+  for (const client of clients) client.closeWhenServed();
   await session.flush();
   await Promise.all([...clients].map((client) => client.close()));
   await session.closeLog();

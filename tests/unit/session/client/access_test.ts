@@ -1,6 +1,7 @@
 // Which sessions a client may enter: by protocol, by elevation, and without making a loop.
 
 import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
+import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { requireConsole, sizeOf } from "../../../../src/console/console_checks.ts";
 import { findSession } from "../../../../src/session/client/find.ts";
 import { enclosingSession } from "../../../../src/session/client/nesting.ts";
@@ -104,6 +105,7 @@ Deno.test("a process knows its session by the pipe, so a reused id misleads none
   const { context } = world.client(inside(session));
   assertEquals((await enclosingSession(context)).id, 1);
   await world.finish(session.handle.kill());
+  await world.clock.advance(RETIREMENT_MS);
   await world.start();
   assertEquals(await enclosingSession(context), undefined);
   assert((await world.resume(1, inside(session))).console.isTaken);

@@ -1,11 +1,11 @@
 import { assert, assertEquals, assertFalse } from "@std/assert";
+import { PROBE_MS } from "../../../../src/session/client/terminal_probe.ts";
 import {
   BURST_GAP_MS,
   CUT_SEQUENCE_MS,
   ESCAPE_MS,
 } from "../../../../src/console/terminal_input.ts";
 import { TURN_MS } from "../../../../src/console/write_pace.ts";
-import { PROBE_MS } from "../../../../src/session/client/presence.ts";
 import { relay } from "../../../../src/session/client/relay.ts";
 import { STALL_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { ManualClock, settle } from "../../../support/manual_clock.ts";
@@ -127,20 +127,31 @@ Deno.test("keys and the detach key do not wait for a slow terminal's backlog", a
   await run.clock.advance(0);
 
   assertEquals(run.typed(), ["\x03"]);
+  await run.clock.advance(PROBE_MS);
   assertEquals(await run.ending, { kind: "detached" });
   assert(run.written.length < 1000);
 });
 
-Deno.test("a key during the presence probe counts, but the replies are still awaited", async () => {
+Deno.test("the replies to dure's own queries are kept from the app, and the app's are not", async () => {
+  const run = startRelay();
+  const reply = "\x1b]11;rgb:ffff/ffff/ffff\x1b\\";
+  await run.print("\x1b]11;?\x1b\\");
+  await run.clock.advance(10 * PROBE_MS);
+  await run.type(reply + reply);
+
+  assertEquals(run.sent.filter(({ type }) => type === "reply"), [{ type: "reply", text: reply }]);
+});
+
+Deno.test("a client that leaves at once waits for the replies that the shell would get", async () => {
   const run = startRelay();
   let hasEnded = false;
   run.ending.then(() => hasEnded = true);
-  await run.clock.advance(3_600_000);
-  await run.receive({ type: "exited", code: 0 });
-  await run.type("x");
-
-  await run.clock.advance(PROBE_MS - 1);
+  await run.receive({ type: "detached" });
+  await run.clock.advance(600);
+  await run.type("\x1bP>|slow\x1b\\");
+  await run.clock.advance(600);
   assertFalse(hasEnded);
-  await run.clock.advance(1);
-  assertEquals(await run.ending, { kind: "exited", code: 0, wasSeen: true });
+
+  await run.type("\x1b[4;480;800t\x1bP>|slow\x1b\\");
+  assert(hasEnded);
 });

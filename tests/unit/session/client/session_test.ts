@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
+import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { PROMPT_MS, STARTUP_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { NoSuchSessionError, UsageError } from "../../../../src/support/errors.ts";
 import { MAX_INPUT_LENGTH } from "../../../../src/terminal/input.ts";
@@ -67,6 +68,7 @@ Deno.test("a handle never reaches a later session that has its id", async () => 
   const waiting = await world.attempt(handle.wait({ exit: true }));
   await world.finish(world.open(record).kill());
   assertFailed(waiting, "it was killed");
+  await world.clock.advance(RETIREMENT_MS);
   const { app, record: { id } } = await world.start();
   await assertRejects(() => handle.send("x"), NoSuchSessionError);
   await assertRejects(() => handle.kill(), NoSuchSessionError);

@@ -5,6 +5,7 @@ import {
   assertStringIncludes,
   assertThrows,
 } from "@std/assert";
+import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { findSession } from "../../../../src/session/client/find.ts";
 import { checkName } from "../../../../src/session/protocol/name.ts";
 import { lockFileName, parseSelector } from "../../../../src/session/store/name.ts";
@@ -52,6 +53,8 @@ Deno.test("a slow lister does not delete an id that has been reused meanwhile", 
   );
   const listing = await world.attempt(lister.context.store.list());
   slowness[Symbol.dispose]();
+  await world.list();
+  await world.clock.advance(RETIREMENT_MS);
   assertEquals((await world.start()).record.id, 1);
   lister.wake();
   await world.clock.advance(0);

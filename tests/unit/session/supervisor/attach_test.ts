@@ -179,3 +179,18 @@ Deno.test("a frozen watcher never slows the app, and gets its end without collec
   assertEquals(watcher.console.lines(), numberedLines(1, 100));
   assertEquals([watcher.value.code, await world.states()], [2, ["exited"]]);
 });
+
+Deno.test("what a lost terminal left open is closed before the next one types", async () => {
+  const world = new World();
+  const { app } = await world.start();
+  await world.print(app, "\x1b[?1002h\x1b[?1006h\x1b[?2004h");
+  const first = await world.resume();
+  const open = "\x1b[17;29;0;1;8;1_\x1b[<0;3;4M\x1b[200~half a paste";
+  first.console.type(open);
+  await world.clock.advance(0);
+  first.process.kill();
+  (await world.resume()).console.type("x");
+  await world.clock.advance(0);
+
+  assertEquals(app.typed, `${open}\x1b[201~\x1b[<0;3;4m\x1b[17;29;0;0;0;1_x`);
+});

@@ -101,7 +101,7 @@ for (
   });
 }
 
-Deno.test("a supervisor that dies at any call of its start leaves its id and name free", async () => {
+Deno.test("a supervisor that dies at any call of its start leaves its name free", async () => {
   for (let calls = 1, isStarted = false; !isStarted; calls++) {
     const world = new World();
     let left = calls;
@@ -112,8 +112,8 @@ Deno.test("a supervisor that dies at any call of its start leaves its id and nam
     if (isStarted) assert(calls > 10);
     else {
       assertFailed(start, "The session's supervisor");
-      assertEquals((await world.start({ name: "job" })).record.id, 1);
-      assertEquals(world.files.filter((name) => name !== "failures.log"), ["1.json"]);
+      const { id } = (await world.start({ name: "job" })).record;
+      assertEquals(world.files.filter((name) => name !== "failures.log"), [`${id}.json`]);
     }
   }
 });

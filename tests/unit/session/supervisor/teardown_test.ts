@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { PROBE_MS } from "../../../../src/session/client/presence.ts";
 import { STALL_MS } from "../../../../src/session/protocol/deadlines.ts";
+import { HOME } from "../../../support/memory_host.ts";
 import { assertFailed, World } from "../../../support/memory_sessions.ts";
 
 const HOUR_MS = 3_600_000;
@@ -48,25 +48,74 @@ Deno.test("a session that nobody collects goes when its time is up, and idles ti
 });
 
 for (
-  const [sign, before, after, isCollected] of [
-    ["no sign of anyone", "", "", false],
-    ["a recent key", "x", "", true],
-    ["the terminal's own reply", "", "\x1b]11;rgb:0000/0000/0000\x1b\\", true],
-    ["a reply that a console host could make up", "", "\x1b[?61;22c", false],
+  const [terminalKind, answers, input, code, isCollected] of [
+    ["that answers after the output", [true, true], "", 7, true],
+    ["that freezes after a key", [true, false], "\r", 7, false],
+    ["that freezes before a success", [true, false], "\r", 0, false],
+    ["whose console host answers for it", [true, false], "\x1b[?61;22c", 7, false],
+    ["that never answers, after a failure", [false, false], "\r", 7, false],
+    ["that never answers, after a success", [false, false], "\r", 0, true],
+    ["that never answers and shows no life", [false, false], "", 0, false],
   ]
 ) {
-  Deno.test(`after ${sign}, an attached client ${isCollected ? "collects" : "keeps"}`, async () => {
+  Deno.test(`a terminal ${terminalKind} ${isCollected ? "collects" : "keeps"} the session`, async () => {
     const world = new World();
     const { app } = await world.start();
-    const terminal = await world.resume();
+    const terminal = world.enter(1);
+    terminal.console.answers = answers[0];
     await world.clock.advance(HOUR_MS);
-    terminal.console.type(before);
-    app.exit(4);
-    await world.clock.advance(0);
-    terminal.console.type(after);
-    await world.clock.advance(2 * PROBE_MS);
-    assertEquals(terminal.value, { kind: "exited", code: 4, wasSeen: isCollected });
+    terminal.console.answers = answers[1];
+    terminal.console.type(input);
+    await world.print(app, "last words");
+    app.exit(code);
+    // Only a terminal that has stopped answering is waited for.
+    await world.clock.advance(answers[0] && !answers[1] ? STALL_MS : 0);
+    assertEquals(terminal.value, { kind: "exited", code, wasSeen: isCollected });
     assertEquals(await world.states(), isCollected ? [] : ["exited"]);
+  });
+}
+
+for (const mode of ["watch", "restore"]) {
+  Deno.test(`a frozen terminal in mode ${mode} that wakes after the collection gets the status`, async () => {
+    const world = new World();
+    world.network.capacity = 1;
+    const { app, handle, supervisor } = await world.start();
+    const terminal = await world.resume(1, { mode });
+    terminal.process.suspend();
+    for (const word of ["one", "two", "three"]) await world.print(app, word, STALL_MS);
+    app.exit(7);
+    await world.finish(handle.wait({ exit: true }), STALL_MS);
+    await world.clock.advance(HOUR_MS);
+    assertEquals(world.files, []);
+
+    terminal.process.wake();
+    await world.clock.advance(STALL_MS);
+    assertEquals([terminal.value.code, terminal.console.lines().at(-1)], [7, "onetwothree"]);
+    assertEquals(supervisor.alive, false);
+  });
+}
+
+const ENDINGS = {
+  "is killed": (world, { handle }) => world.finish(handle.kill()),
+  "is collected": (
+    world,
+    { handle, app },
+  ) => (app.exit(0), world.finish(handle.wait({ exit: true }))),
+  "loses its supervisor": (_, { supervisor }) => supervisor.kill(),
+};
+
+for (const [ending, end] of Object.entries(ENDINGS)) {
+  Deno.test(`the id of a session that ${ending} is not given again for an hour`, async () => {
+    const world = new World();
+    await end(world, await world.start());
+    await world.list();
+    await world.clock.advance(HOUR_MS - 1);
+    assertEquals((await world.start()).record.id, 2);
+    assertFailed(await world.resume(1), "There is no session 1");
+    await world.clock.advance(1);
+    assertEquals((await world.start()).record.id, 1);
+    const files = world.disk.names(HOME).filter((name) => name !== "failures.log");
+    assertEquals(files.sort(), ["1.json", "2.json"]);
   });
 }
 
