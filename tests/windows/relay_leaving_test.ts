@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertFalse } from "@std/assert";
-import { DURE, fixtureApp, windowsTest } from "../support/dure.ts";
+import { DURE, windowsTest } from "../support/dure.ts";
 import { eventually, terminate } from "../support/processes.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
 
@@ -81,26 +81,23 @@ windowsTest("an app that ends while detached is shown and collected by a resume"
   await eventually("the record to go", async () => (await stage.records()).length === 0);
 });
 
-/** What a client makes of a terminal that answers only the given kinds of query. */
-async function isTakenForSeen(shell, answered) {
+/** Whether a failure is collected on a terminal that answers only the given kinds of query. */
+async function isCollectedOn(stage, shell, answered) {
   const { terminal } = shell;
   terminal.onQuery = ({ kind, answer }) => answered.test(kind) && terminal.write(answer);
-  await shell.app.call("run", fixtureApp("failing_client.ts"));
+  await shell.app.call("run", [...DURE, "run", "--", "cmd", "/c", "exit 9"]);
   await caughtUp(shell);
   await assertPlainKeys(shell);
-  return JSON.parse(terminal.screen.text().split("\n").at(-1)).wasSeen;
+  return !(await stage.output(["list"])).includes("exited 9");
 }
 
-windowsTest(
-  "only the terminal itself proves that an ending was seen, and nothing leaks",
-  async () => {
-    await using stage = new Stage();
-    const shell = stage.bare();
-    await caughtUp(shell);
+windowsTest("only the terminal itself proves that an ending was seen, and nothing leaks", async () => {
+  await using stage = new Stage();
+  const shell = stage.bare();
+  await caughtUp(shell);
 
-    for (const answered of [/./, /version/, /window/]) {
-      assert(await isTakenForSeen(shell, answered), `${answered}`);
-    }
-    assertFalse(await isTakenForSeen(shell, /^$/));
-  },
-);
+  for (const answered of [/./, /version/, /window/]) {
+    assert(await isCollectedOn(stage, shell, answered), `${answered}`);
+  }
+  assertFalse(await isCollectedOn(stage, shell, /^$/));
+});

@@ -64,7 +64,7 @@ windowsTest("a resume puts the cursor back after the screen was cleared", async 
 windowsTest("modes come back at every resume as they are without dure, and work", async () => {
   await using stage = new Stage();
   const output = "\x1b[?1002h\x1b[?1006h\x1b[>1u\x1b[6 q";
-  const input = "\x1b[<0;10;5M\x1b[13;2u";
+  const input = "\x1b[<0;10;5M\x1b[<0;10;5m\x1b[13;2u";
   const bare = stage.bare();
   await bare.app.call("setInput", "vt");
   await caughtUp(bare, output);
