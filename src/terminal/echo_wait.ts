@@ -132,7 +132,9 @@ export class EchoWait {
       await this.#echoEnd(line, endedMs, scope);
     }
     if (!isAnswered || scope.disposed) return;
-    if (line.isUnfinished) line.isTypeAhead = (await (state ?? input.state()))?.unread !== 0;
+    if (line.isUnseen) line.isTypeAhead = (await (state ?? input.state()))?.unread !== 0;
+    // A slow line editor has taken all of the text from the system long before it has shown it.
+    if (line.echo === "begun") line.isTypeAhead ||= line.isUnfinished;
     if (!input.echoesTypeAhead || scope.disposed) return;
     scope.use(clock.after(READ_WITHIN_MS, async () => {
       if ((await input.state())?.unread) line.expectEchoAgain();

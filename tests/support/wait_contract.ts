@@ -158,6 +158,22 @@ export function testWaits(through, run) {
     }
   });
 
+  test("what an editor lists under a line that it has yet to finish is old", async () => {
+    const stalling = (app, clock) => {
+      app.inputState = () => ({ isLineMode: false, unread: 0 });
+      printing(
+        [0, PROMPT],
+        [100, "x='?"],
+        [2000, "\x1b7\r\n> earlier; say DONE\x1b8"],
+        [3000, "'; go on\x1b[J\r\n"],
+        [4000, "DONE"],
+      )(app, clock);
+    };
+    for (const steps of entering("x='→'; go on", DONE)) {
+      assertMetAfter(4000, await run(stalling, [AT_PROMPT, ...steps]));
+    }
+  });
+
   test("the end of an earlier echo that fills the screen is not the end of this one", async () => {
     const line = `${"x".repeat(4000)}; sleep 1000; say DONE; say and more words that are the same`;
     const busy = [AT_PROMPT, [{ text: `${line}\n` }, DONE], [{ text: "sleep 4000; say DONE\n" }]];

@@ -91,13 +91,16 @@ async function isCollectedOn(stage, shell, answered) {
   return !(await stage.output(["list"])).includes("exited 9");
 }
 
-windowsTest("only the terminal itself proves that an ending was seen, and nothing leaks", async () => {
-  await using stage = new Stage();
-  const shell = stage.bare();
-  await caughtUp(shell);
+windowsTest(
+  "only the terminal itself proves that an ending was seen, and nothing leaks",
+  async () => {
+    await using stage = new Stage();
+    const shell = stage.bare();
+    await caughtUp(shell);
 
-  for (const answered of [/./, /version/, /window/]) {
-    assert(await isCollectedOn(stage, shell, answered), `${answered}`);
-  }
-  assertFalse(await isCollectedOn(stage, shell, /^$/));
-});
+    for (const answered of [/./, /version/, /window/]) {
+      assert(await isCollectedOn(stage, shell, answered), `${answered}`);
+    }
+    assertFalse(await isCollectedOn(stage, shell, /^$/));
+  },
+);

@@ -2,6 +2,7 @@ import type { InputState } from "../../ports/pseudoconsole.ts";
 import { CONFIRM_MS, type Monitor, type MonitorContext } from "./monitor.ts";
 import { NewText, type SentText } from "./new_text.ts";
 import type { Pattern } from "./pattern.ts";
+import { ScreenText } from "./screen_text.ts";
 import { monitorText } from "./text_monitor.ts";
 
 /** Matches that count as old until `matches` is disposed. */
@@ -56,6 +57,7 @@ export function monitorAnswer(
       if (!mayBeUnechoed() || line!.isUnreadIn(await inputState()) || scope.disposed) continue;
       await new Promise<void>((resolve) => scope.use(clock.after(CONFIRM_MS, resolve)));
       if (!mayBeUnechoed() || !mayCount(held)) continue;
+      if (line!.holdsCursor(new ScreenText(screen))) continue;
       line!.isTypeAhead = false;
       for (const each of [held, aside as Aside | undefined]) each?.matches.dispose();
       attempt(() => monitor.decide("yes"));
