@@ -1,10 +1,12 @@
 /** The adapter, wired to this platform. */
+import * as z from "zod/mini";
 import { PosixPtyBinding } from "../../ffi/linux/pseudoconsole.ts";
 import { ptyProbe } from "../../ffi/linux/pty.ts";
 import { helperEnvironment } from "../../ffi/win32/environment.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import type { GeometryProbe } from "../../src/ports/geometry.ts";
 import type { Launch, PseudoconsoleBinding } from "../../src/ports/pseudoconsole.ts";
+import { lazily, parseArgument, rule } from "../../src/support/schema.ts";
 import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
 import { cooperationPorts } from "../../src/termverify/adapter/cooperation.ts";
 import { DEFAULT_ROOT_ID } from "../../src/termverify/adapter/defaults.ts";
@@ -28,6 +30,21 @@ export interface PlatformOptions
   readonly proveSize?: boolean;
 }
 
+/** The adapter itself checks the values of the first three, and of the prefix. */
+const optionsSchema = lazily(() => {
+  const [text, flag] = [z.string(), z.boolean()];
+  const texts = z.record(text, text);
+  const callback = z.unknown().check(rule("must be a function", (f) => typeof f === "function"));
+  const port = z.looseObject({});
+  return z.partial(z.strictObject({
+    ...{ command: z.unknown(), deadlineMs: z.unknown(), mode: z.unknown(), markerPrefix: text },
+    root: z.union([text, texts], { error: "must be a path, or an object with one for each root" }),
+    ...{ directory: text, executable: text, main: text, variables: texts },
+    ...{ record: flag, proveSize: flag, constraints: port, clock: port },
+    ...{ onOutput: callback, createScreen: callback },
+  }));
+});
+
 /** Kept for the life of the process, so that each size is proven once. */
 let childProbe: { key: string; probe: GeometryProbe } | undefined;
 
@@ -37,6 +54,7 @@ let childProbe: { key: string; probe: GeometryProbe } | undefined;
  * @throws {UsageError} If an option is missing or unsound.
  */
 export function createAdapter(options: PlatformOptions): TerminalAdapter {
+  parseArgument(optionsSchema(), options, "The options");
   const { root, directory, record = true, proveSize = record } = options;
   const binding = platformBinding(options);
   const roots = typeof root === "string" ? { [DEFAULT_ROOT_ID]: root } : root;

@@ -1,3 +1,5 @@
+import { sizeAsStatus } from "../../src/termverify/adapter/size_status.ts";
+
 /**
  * What the `__probe` role exits with: the size of its console or, given `input`, its input state.
  * Given `code-pages`, it sets those, and given `input-watcher`, it stays to answer questions.
@@ -10,9 +12,6 @@ export async function probeStatus([subject, ...rest]: readonly string[]): Promis
   if (subject === "input-watcher") {
     return await (await import("../../ffi/win32/input_watcher.ts")).serveInputQuestions(rest);
   }
-  if (subject !== "input") {
-    const { sizeAsStatus } = await import("../../src/termverify/adapter/child_probe.ts");
-    return sizeAsStatus(Deno.consoleSize());
-  }
+  if (subject !== "input") return sizeAsStatus(Deno.consoleSize());
   return (await import("../../ffi/win32/input_probe.ts")).inputStateStatus();
 }

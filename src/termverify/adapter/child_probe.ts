@@ -5,16 +5,11 @@ import { DureError } from "../../support/errors.ts";
 import { formatSize, type Size } from "../../support/size.ts";
 import { ScreenModel } from "../../terminal/screen_model.ts";
 import { Terminal } from "../../terminal/terminal.ts";
+import { SIDE_VALUES } from "./size_status.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
 /** The model only answers the console host's queries, so it need not have the size under test. */
 const UNSEEN = { size: { columns: 2, rows: 1 }, scrollback: 0 };
-const SIDE_VALUES = 0x10000;
-
-/** The status by which a probe child reports its size. Text would be garbled on a tiny screen. */
-export function sizeAsStatus({ columns, rows }: Size): number {
-  return columns * SIDE_VALUES + rows;
-}
 
 interface Measurement {
   readonly size: Promise<Size>;
@@ -23,7 +18,7 @@ interface Measurement {
   interested: number;
 }
 
-/** Measures each size once, by starting a child that exits with {@link sizeAsStatus}. */
+/** Measures each size once, by starting a child that exits with `sizeAsStatus`. */
 export class ChildProbe implements GeometryProbe {
   #binding: PseudoconsoleBinding;
   #command: readonly string[];

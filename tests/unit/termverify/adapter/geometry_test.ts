@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertFalse, assertRejects } from "@std/assert";
 import { DureError } from "../../../../src/support/errors.ts";
-import { ChildProbe, sizeAsStatus } from "../../../../src/termverify/adapter/child_probe.ts";
+import { ChildProbe } from "../../../../src/termverify/adapter/child_probe.ts";
+import { sizeAsStatus } from "../../../../src/termverify/adapter/size_status.ts";
 import { runConfig } from "../../../../src/termverify/adapter/defaults.ts";
 import { ManualClock, settle } from "../../../support/manual_clock.ts";
 import { errorOf, marker, memoryRun, startedRun } from "../../../support/memory_adapter.ts";

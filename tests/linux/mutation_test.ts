@@ -1,0 +1,4 @@
+import { linuxTest } from "../support/linux.ts";
+import { mutationContract } from "../support/mutation_contract.ts";
+
+mutationContract(linuxTest);
