@@ -70,7 +70,8 @@ Deno.test("half a repaint by a busy app does not start the time again", async ()
     let isPainting = false;
     app.isBusy = () => Promise.resolve(isPainting);
     const paint = () => {
-      app.print((isPainting = !isPainting) ? "\x1b[2J" : "\x1b[HMenu");
+      isPainting = !isPainting;
+      app.print(isPainting ? "\x1b[2J" : "\x1b[HMenu");
       if (app.running) clock.after(isPainting ? 15 : 45, paint);
     };
     paint();
