@@ -18,10 +18,10 @@ import {
   openHandle,
   PROCESS_TERMINATE,
 } from "./handle.ts";
+import { HostInput } from "./host_input.ts";
 import type { Bound } from "./library.ts";
 import { Struct } from "./memory.ts";
 import { Pipe, randomPipeName } from "./pipe.ts";
-import { SystemHostInput } from "./system_host_input.ts";
 
 const PSEUDOCONSOLE_INHERIT_CURSOR = 1;
 /** Without it, hosts before 1.18 take no key records, and lose Shift+Enter. Later ones ignore it. */
@@ -65,7 +65,7 @@ export function startConsoleHost(launch: Launch, bundled: () => BundledHost): Co
 export class ConsoleHost {
   readonly handle: bigint;
   #input: Pipe;
-  #systemInput: SystemHostInput | undefined;
+  #hostInput: HostInput;
   #output: Pipe;
   #api: Api;
   #process: Handle | undefined;
@@ -94,8 +94,8 @@ export class ConsoleHost {
       );
       return [ours, theirs];
     };
-    this.#systemInput = choice.kind === "system" ? new SystemHostInput() : undefined;
-    const [input, hostInput] = createPair(this.#systemInput !== undefined);
+    this.#hostInput = new HostInput(choice.kind);
+    const [input, hostInput] = createPair(choice.kind === "system");
     const [output, hostOutput] = createPair(false);
     const flags = PSEUDOCONSOLE_WIN32_INPUT_MODE |
       (startRow === undefined ? 0 : PSEUDOCONSOLE_INHERIT_CURSOR);
@@ -135,8 +135,7 @@ export class ConsoleHost {
   }
 
   async write(bytes: Uint8Array): Promise<void> {
-    const messages = this.#systemInput?.messagesOf(bytes) ?? [bytes];
-    await Promise.all(messages.map((message) => this.#input.write(message)));
+    await Promise.all(this.#hostInput.writesOf(bytes).map((each) => this.#input.write(each)));
   }
 
   resize(size: Size): void {

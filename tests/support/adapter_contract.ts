@@ -52,7 +52,7 @@ export async function replyTo(app, input) {
  * @param platform.isRunning Whether a process runs. Where ending one takes time, it waits `waitMs`.
  */
 export function adapterContract({ test, forcedExit, isRunning }) {
-  test("text and keys reach the app as they were sent, and its exit finishes the run", async () => {
+  test("text and keys reach the app as they were sent", async () => {
     await using app = realAdapter();
     await ready(app.start());
 
@@ -61,6 +61,12 @@ export function adapterContract({ test, forcedExit, isRunning }) {
     assertEquals(await replyTo(app, { key: "ArrowUp" }), 'got "\\u001b[A"');
     assertEquals(await replyTo(app, { key: "Alt+x" }), 'got "\\u001bx"');
     assertEquals(await replyTo(app, { key: "Escape" }), 'got "\\u001b"');
+  });
+
+  test("the app's exit finishes the run", async () => {
+    await using app = realAdapter();
+    await ready(app.start());
+
     const { outcome } = await app.send({ text: "!exit 7" });
 
     assertEquals(outcome, { kind: "run.finished", payload: { exit: { kind: "code", value: 7 } } });

@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertFalse } from "@std/assert";
 import { DURE, windowsTest } from "../support/dure.ts";
+import { needing } from "../support/host_features.ts";
 import { eventually, terminate } from "../support/processes.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
 
@@ -23,32 +24,35 @@ async function assertPlainKeys({ app: shell, terminal }) {
 }
 
 for (const [route, [status, leave]] of Object.entries(ROUTES)) {
-  windowsTest(`after ${route}, the terminal and its console are as they were`, async () => {
-    await using stage = new Stage();
-    const shell = stage.bare();
-    const { terminal } = shell;
-    const app = stage.puppet();
-    await shell.app.call("printLines", 1, 40);
-    await caughtUp(shell);
-    const { modes } = terminal.screen;
-    const settings = await shell.app.call("settings");
+  needing("the alternate screen")(
+    `after ${route}, the terminal and its console are as they were`,
+    async () => {
+      await using stage = new Stage();
+      const shell = stage.bare();
+      const { terminal } = shell;
+      const app = stage.puppet();
+      await shell.app.call("printLines", 1, 40);
+      await caughtUp(shell);
+      const { modes } = terminal.screen;
+      const settings = await shell.app.call("settings");
 
-    const ended = shell.app.call("run", [...DURE, "run", "--detach-key=ctrl+]", ...app.command]);
-    await app.call("setInput", "vt");
-    await caughtUp({ app, terminal }, `${FULL_SCREEN}full screen`);
-    assert(terminal.screen.modes.alternateScreen);
-    await leave({ stage, app, terminal });
+      const ended = shell.app.call("run", [...DURE, "run", "--detach-key=ctrl+]", ...app.command]);
+      await app.call("setInput", "vt");
+      await caughtUp({ app, terminal }, `${FULL_SCREEN}full screen`);
+      assert(terminal.screen.modes.alternateScreen);
+      await leave({ stage, app, terminal });
 
-    assertEquals(await ended, status);
-    assertEquals(await shell.app.call("settings"), settings);
-    await caughtUp(shell, "prompt>");
-    const { cursor, rows } = terminal.screen.frame();
-    assertEquals(terminal.screen.modes, modes);
-    assert(cursor.visible);
-    assertEquals(rows[cursor.row][0], { text: "p", width: 1 });
-    assertEquals(numberedLines(terminal), range(1, 40));
-    await assertPlainKeys(shell);
-  });
+      assertEquals(await ended, status);
+      assertEquals(await shell.app.call("settings"), settings);
+      await caughtUp(shell, "prompt>");
+      const { cursor, rows } = terminal.screen.frame();
+      assertEquals(terminal.screen.modes, modes);
+      assert(cursor.visible);
+      assertEquals(rows[cursor.row][0], { text: "p", width: 1 });
+      assertEquals(numberedLines(terminal), range(1, 40));
+      await assertPlainKeys(shell);
+    },
+  );
 }
 
 windowsTest("input that was encoded for the app never reaches the shell as text", async () => {
@@ -91,7 +95,7 @@ async function isCollectedOn(stage, shell, answered) {
   return !(await stage.output(["list"])).includes("exited 9");
 }
 
-windowsTest(
+needing("DCS replies")(
   "only the terminal itself proves that an ending was seen, and nothing leaks",
   async () => {
     await using stage = new Stage();

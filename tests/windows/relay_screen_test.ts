@@ -1,5 +1,6 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { DURE, windowsTest } from "../support/dure.ts";
+import { needing } from "../support/host_features.ts";
 import { eventually } from "../support/processes.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
 
@@ -61,27 +62,30 @@ windowsTest("a resume puts the cursor back after the screen was cleared", async 
   assertEquals(numberedLines(terminal), range(1, 100));
 });
 
-windowsTest("modes come back at every resume as they are without dure, and work", async () => {
-  await using stage = new Stage();
-  const output = "\x1b[?1002h\x1b[?1006h\x1b[>1u\x1b[6 q";
-  const input = "\x1b[<0;10;5M\x1b[<0;10;5m\x1b[13;2u";
-  const bare = stage.bare();
-  await bare.app.call("setInput", "vt");
-  await caughtUp(bare, output);
-  const app = await detachedAfter(stage, { output });
+needing("focus events")(
+  "modes come back at every resume as they are without dure, and work",
+  async () => {
+    await using stage = new Stage();
+    const output = "\x1b[?1002h\x1b[?1006h\x1b[>1u\x1b[6 q";
+    const input = "\x1b[<0;10;5M\x1b[<0;10;5m\x1b[13;2u";
+    const bare = stage.bare();
+    await bare.app.call("setInput", "vt");
+    await caughtUp(bare, output);
+    const app = await detachedAfter(stage, { output });
 
-  let terminal;
-  for (let count = 0; count < 3; count++) {
-    ({ terminal } = await resume(stage, app));
-    await caughtUp({ app, terminal });
-    assertEquals(terminal.screen.modes, bare.terminal.screen.modes);
-    assertEquals(terminal.screen.cursor, bare.terminal.screen.cursor);
-    terminal.write(`${input}.`);
-    assertEquals(await app.call("readText", "."), input);
-  }
-  await caughtUp({ app, terminal }, "\x1b[<u");
-  assertEquals(terminal.screen.modes.kittyFlags, 0);
-});
+    let terminal;
+    for (let count = 0; count < 3; count++) {
+      ({ terminal } = await resume(stage, app));
+      await caughtUp({ app, terminal });
+      assertEquals(terminal.screen.modes, bare.terminal.screen.modes);
+      assertEquals(terminal.screen.cursor, bare.terminal.screen.cursor);
+      terminal.write(`${input}.`);
+      assertEquals(await app.call("readText", "."), input);
+    }
+    await caughtUp({ app, terminal }, "\x1b[<u");
+    assertEquals(terminal.screen.modes.kittyFlags, 0);
+  },
+);
 
 windowsTest("each query gets one answer, detached or attached, and none is repeated", async () => {
   await using stage = new Stage();

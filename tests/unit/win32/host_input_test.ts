@@ -1,13 +1,13 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { HOST_READ_BYTES, SystemHostInput } from "../../../ffi/win32/system_host_input.ts";
+import { HOST_READ_BYTES, HostInput } from "../../../ffi/win32/host_input.ts";
 
-const record = (key, unit, down) => `\x1b[${key};0;${unit};${down};0;1_`;
+const record = (key, unit, down, state = 0) => `\x1b[${key};0;${unit};${down};${state};1_`;
 
 /** What the host reads for these writes, a character for each byte. */
-function readsOf(...writes) {
-  const input = new SystemHostInput();
-  return writes.flatMap((text) => input.messagesOf(new TextEncoder().encode(text)))
+function readsOf(host, ...writes) {
+  const input = new HostInput(host);
+  return writes.flatMap((text) => input.writesOf(new TextEncoder().encode(text)))
     .map((bytes) => String.fromCharCode(...bytes));
 }
 
@@ -18,7 +18,7 @@ Deno.test("no read of the host cuts a sequence, and nothing is lost", () => {
   const piece = fc.oneof(fc.constantFrom(...sequences), fc.nat(300).map((n) => "é".repeat(n)));
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 60, size: "max" }), (pieces) => {
-      const reads = readsOf(pieces.join(""));
+      const reads = readsOf("system", pieces.join(""));
 
       assertEquals(reads.join(""), asBytes(pieces.join("")));
       for (const read of reads) {
@@ -35,8 +35,18 @@ Deno.test("a character that an old host would clamp goes as text, even from two 
   const press = (unit) => record(0, unit, 1) + record(0, unit, 0);
 
   assertEquals(
-    readsOf(press(0xd55c) + press(0x4e2d) + press(0xd83d), press(0xde00)).join(""),
+    readsOf("system", press(0xd55c) + press(0x4e2d) + press(0xd83d), press(0xde00)).join(""),
     asBytes(`한${press(0x4e2d)}😀`),
   );
-  assertEquals(readsOf(record(18, 0xd55c, 0)), [asBytes(`${record(18, 0, 0)}한`)]);
+});
+
+Deno.test("a character that an old terminal host spells with Alt and digits goes as text", () => {
+  const alt = (unit, state = 0) => record(18, unit, 0, state);
+  const spelled = (unit) => record(102, 0, 1, 2) + record(102, 0, 0, 2) + alt(unit);
+  const byHand = record(102, 0, 1, 0x22) + record(102, 0, 0, 0x22) + alt(0x2192, 0x20);
+
+  assertEquals(
+    readsOf("bundled", spelled(0x2192) + spelled(0xd83d) + spelled(0xde00) + byHand),
+    [asBytes(`${alt(0)}→${alt(0)}${alt(0)}😀${byHand}`)],
+  );
 });
