@@ -79,10 +79,6 @@ export class Emulator implements Device<EmulatorMark>, Disposable {
     return { column, row, wrapPending, pen: this.#pen(this.#link) };
   }
 
-  write(text: string): void {
-    this.parser.write(text);
-  }
-
   resize({ columns, rows }: Size): void {
     resizeGrid(this.grid, { columns: Math.max(columns, MIN_COLUMNS), rows });
     this.#printer.interrupt();

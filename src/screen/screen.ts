@@ -168,10 +168,13 @@ export class Screen implements Disposable {
 
   /** Takes in output, which may be cut anywhere. It has had its full effect on return. */
   write(output: Uint8Array | string): void {
-    const decoded = typeof output === "string" ? output : this.#utf8.decode(output);
-    const text = decoded.replace(C1_CONTROLS, "");
-    this.#model.write(text);
-    if (this.#model.parser.inSequence) this.#unfinished.extend(text);
+    const { parser } = this.#model;
+    const followsPart = this.#utf8.unfinished.length > 0;
+    let text = typeof output === "string" ? output : this.#utf8.decode(output);
+    const isAscii = !followsPart && text.length === output.length && !text.includes("\ufffd");
+    if (isAscii && typeof output !== "string") parser.writeAscii(output);
+    else parser.write(text = text.replace(C1_CONTROLS, ""));
+    if (parser.inSequence) this.#unfinished.extend(text);
   }
 
   /** Reflows the main screen, and keeps the cursor on the row where the console host has it. */

@@ -11,6 +11,7 @@ import { MODE_SEQUENCES, ModeState } from "./mode_state.ts";
 import * as modes from "./mode_table.ts";
 import { placePromptMark } from "./prompt_marks.ts";
 import type { Query } from "./query.ts";
+import { sizeSubscription } from "./subscriptions.ts";
 import { TerminalProfile } from "./terminal_profile.ts";
 import type { StringReader } from "./xterm.ts";
 
@@ -65,6 +66,7 @@ export class StatefulEmulator extends Emulator implements QuerySource {
         state.csi(name, parameters);
         if (name === "s" && grid.modes.sideMargins) setSideMargins(grid, parameters);
         if (name === "!p") this.softReset();
+        if (name === "?h") this.#ask(sizeSubscription(parameters, this));
         return this.#obey();
       });
     }

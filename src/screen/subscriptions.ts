@@ -1,5 +1,6 @@
 import type { QuerySource } from "./answers.ts";
 import { COLOR_SCHEME_REPORTS, FOCUS_REPORTS, SIZE_REPORTS } from "./mode_table.ts";
+import type { Query } from "./query.ts";
 import { CSI } from "./sequences.ts";
 
 /** What has happened to the terminal that shows a session. */
@@ -16,4 +17,11 @@ export function subscribedReports(change: TerminalChange, source: QuerySource): 
     : "";
   if (change === "resized") return size;
   return focus + (state.isOn(COLOR_SCHEME_REPORTS) ? terminal.colorScheme : "") + size;
+}
+
+/** Setting the mode for size reports also asks for the first, on a terminal that has them. */
+export function sizeSubscription(modes: readonly number[], source: QuerySource): Query | undefined {
+  const isSet = modes.some((mode) => `?${mode}` === SIZE_REPORTS);
+  if (!isSet || !source.terminal.knowsMode(SIZE_REPORTS)) return undefined;
+  return { kind: "size-report", answer: subscribedReports("resized", source), universal: false };
 }

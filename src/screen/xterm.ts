@@ -57,6 +57,7 @@ interface CoreParser {
   _executeHandlers: Record<number, (() => boolean) | undefined>;
   readonly _oscParser: { _handlers: object };
   readonly _dcsParser: { _handlers: object };
+  parse(codes: Uint32Array, length: number): void;
   identToString(id: number): string;
   setPrintHandler(handler: (codes: Uint32Array, start: number, end: number) => void): void;
   registerCsiHandler(id: Identifier, handler: (parameters: Parameters) => boolean): Registration;
@@ -85,10 +86,14 @@ interface Parameters {
 /** xterm.js stores a white underline like the default one, as all ones. This stands in for it. */
 const WHITE_UNDERLINE = SPACE_16 | 0xffffff;
 
+/** Small enough to stay in the processor's cache as code points. */
+const ASCII_PIECE = 8192;
+
 /** Calls hooks for what output holds. A sequence's name is its prefix, intermediate and final bytes. */
 export class Parser implements Disposable {
   #core: Core;
   #parser: CoreParser;
+  #codes: Uint32Array | undefined;
 
   /** @param onRendition Called after each SGR. */
   constructor(onRendition: () => void) {
@@ -103,17 +108,23 @@ export class Parser implements Disposable {
     parser._dcsParser._handlers = {};
     parser.setCsiHandlerFallback(() => {});
     parser.setEscHandlerFallback(() => {});
-    parser.registerCsiHandler({ final: "m" }, (parameters) => {
-      handler.charAttributes(parameters);
-      onRendition();
-      return true;
-    });
-    const extractColor = handler._extractColor.bind(handler);
-    handler._extractColor = (parameters, at, into) => {
-      const taken = extractColor(parameters, at, into);
+    // Patching the handler itself would slow down every 24-bit colour.
+    const keepingWhite: Core["_inputHandler"] = Object.create(handler);
+    keepingWhite._extractColor = (parameters, at, into) => {
+      const taken = handler._extractColor(parameters, at, into);
       if (parameters.params[at] === 58) into.extended._ext = withWhiteKept(into.extended._ext);
       return taken;
     };
+    const isWhiteOrDefault = () => (handler._curAttrData.extended._ext & COLOR) === COLOR;
+    parser.registerCsiHandler({ final: "m" }, (parameters) => {
+      if (!selectTrueColor(parameters, handler._curAttrData)) handler.charAttributes(parameters);
+      if (isWhiteOrDefault()) {
+        keepingWhite.charAttributes(parameters);
+        if (isWhiteOrDefault()) handler._curAttrData.extended._ext &= ~COLOR;
+      }
+      onRendition();
+      return true;
+    });
   }
 
   get inSequence(): boolean {
@@ -137,6 +148,15 @@ export class Parser implements Disposable {
 
   write(text: string): void {
     this.#core._inputHandler.parse(text);
+  }
+
+  /** The same for ASCII, which needs no decoding. */
+  writeAscii(bytes: Uint8Array): void {
+    for (let at = 0; at < bytes.length; at += ASCII_PIECE) {
+      const piece = bytes.subarray(at, at + ASCII_PIECE);
+      (this.#codes ??= new Uint32Array(ASCII_PIECE)).set(piece);
+      this.#parser.parse(this.#codes, piece.length);
+    }
   }
 
   /** Puts a character set in use, named by the final byte that designates it. */
@@ -229,7 +249,7 @@ export function readRendition(
   if (fg & FG_UNDERLINE || isPen) {
     const color = _ext & COLOR;
     const shape = fg & FG_UNDERLINE && _ext >> UNDERLINE_STYLE_SHIFT & 7;
-    if (color !== COLOR) underline = color === WHITE_UNDERLINE ? COLOR : withoutStaleBits(color);
+    underline = color === WHITE_UNDERLINE ? COLOR : withoutStaleBits(color);
     if (shape > 1) underline |= shape << UNDERLINE_STYLE_SHIFT;
   }
   if (underline === 0 && link === undefined) into.extra = undefined;
@@ -238,6 +258,17 @@ export function readRendition(
   }
   into.fg = withoutStaleBits(fg);
   into.bg = withoutStaleBits(bg) & ~BG_EXTRA | (into.extra ? BG_EXTRA : 0);
+}
+
+/** Takes an SGR that is one 24-bit colour, which xterm.js would allocate for. A flood has millions. */
+function selectTrueColor(parameters: Parameters, into: Rendition): boolean {
+  const { params, length } = parameters;
+  if (length !== 5 || params[1] !== 2 || params[0] !== 38 && params[0] !== 48) return false;
+  if (parameters.hasSubParams(0)) return false;
+  const color = SPACE_RGB | (params[2] & 0xff) << 16 | (params[3] & 0xff) << 8 | params[4] & 0xff;
+  if (params[0] === 38) into.fg = into.fg & ~COLOR | color;
+  else into.bg = into.bg & ~COLOR | color;
+  return true;
 }
 
 function withWhiteKept(underline: number): number {
@@ -250,9 +281,10 @@ function withoutStaleBits(word: number): number {
 }
 
 function listOf({ params, length }: Parameters): number[] {
-  const list = [];
-  for (let i = 0; i < length; i++) list.push(params[i]);
-  return list;
+  // Much the commonest, and several times cheaper as literals.
+  if (length === 1) return [params[0]];
+  if (length === 2) return [params[0], params[1]];
+  return Array.from({ length }, (_, i) => params[i]);
 }
 
 function identify(name: string): Identifier {

@@ -79,8 +79,8 @@ export function fillWithE(grid: Grid): void {
 function eraseInLine(grid: Grid, part: number, how: typeof erase): void {
   if (part > 2) return;
   const { x, y } = grid;
-  const [left, right] = [part === 0 ? x : 0, part === 1 ? x : grid.rows[y].width - 1];
-  how(grid, { top: y, bottom: y, left, right });
+  const left = part === 0 ? x : 0;
+  how(grid, { top: y, bottom: y, left, right: part === 1 ? x : grid.rows[y].width - 1 });
   if (left === 0 && part !== 1) grid.unwrap(y);
   grid.wrapPending = false;
 }

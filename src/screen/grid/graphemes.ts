@@ -26,6 +26,8 @@ const FOLLOWERS: Readonly<Record<number, readonly number[] | undefined>> = {
   [LVT]: [T],
 };
 
+const PLAIN_KINDS = 1 << OTHER | 1 << CONSONANT | 1 << PICTOGRAPH | 1 << LV | 1 << LVT;
+
 const KIND = 0xf;
 const WIDTH_SHIFT = 4;
 const EMOJI_PRESENTATION = 0xfe0f;
@@ -37,6 +39,12 @@ let segmenter: Intl.Segmenter | undefined;
 /** The columns that a code point adds to its cluster, which as a whole takes one or two. */
 export function columnsOf(code: number): number {
   return lookUp(code) >> WIDTH_SHIFT;
+}
+
+/** The columns of a code point that never joins another such one, or else 0. */
+export function plainColumnsOf(code: number): number {
+  const entry = lookUp(code);
+  return PLAIN_KINDS >> (entry & KIND) & 1 ? entry >> WIDTH_SHIFT : 0;
 }
 
 /** Whether `next` goes in the same cell as `last`. A third regional indicator is not told apart. */

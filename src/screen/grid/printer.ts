@@ -1,8 +1,8 @@
 import type { Grid } from "../grid.ts";
 import { MAX_CELL_LENGTH } from "../limits.ts";
 import type { CellStyle } from "./cell_style.ts";
-import { columnsOf, extendsCluster, joins } from "./graphemes.ts";
-import { CLUSTER, CODE_POINT, GAP, type Row, WIDE, WORDS } from "./row.ts";
+import { columnsOf, extendsCluster, joins, plainColumnsOf } from "./graphemes.ts";
+import { CLUSTER, CODE_POINT, GAP, type Row, TAIL, WIDE, WORDS } from "./row.ts";
 
 /** Below this, every printable character is one column wide and starts a cell of its own. */
 const FIRST_COMBINING = 0x300;
@@ -29,12 +29,13 @@ export class Printer {
     const canCopy = !style.extra && !modes.insert;
     for (let at = start; at < end;) {
       const code = codes[at];
-      if (this.#join(code)) at++;
-      else if (canCopy && code < FIRST_COMBINING) at = this.#copy(codes, at, end);
-      else {
-        this.#write(columnsOf(code) === 2 ? code | WIDE : code, style);
+      if (this.#join(code)) {
         at++;
+        continue;
       }
+      const copied = canCopy ? this.#copy(codes, at, end) : 0;
+      if (copied === 0) this.#write(columnsOf(code) === 2 ? code | WIDE : code, style);
+      at += copied || 1;
     }
   }
 
@@ -47,25 +48,36 @@ export class Printer {
     while (count-- > 0) this.#write(content, style, cluster);
   }
 
-  /** The common case: narrow characters, as far as the row reaches. Returns where they end. */
+  /** The common case: a cell for each code point, as far as the row reaches. Returns how many. */
   #copy(codes: Uint32Array, start: number, end: number): number {
     const grid = this.#grid;
     if (grid.wrapPending) grid.lineFeed(true, true);
     const { x, limit, style: { fg, bg } } = grid;
     const row = grid.rows[grid.y];
-    const stop = Math.min(end, start + limit - x);
-    let at = start;
-    while (at < stop && codes[at] < FIRST_COMBINING) at++;
-    const after = x + at - start;
-    row.prepare(x, after);
     const { cells } = row;
-    for (let i = start, word = x * WORDS; i < at; i++, word += WORDS) {
-      cells[word] = codes[i];
+    const startsInCharacter = (cells[x * WORDS] & TAIL) !== 0;
+    let at = start;
+    let last = x;
+    let after = x;
+    for (; at < end; at++) {
+      const code = codes[at];
+      const width = code < FIRST_COMBINING ? 1 : plainColumnsOf(code);
+      if (width === 0 || after + width > limit) break;
+      const word = (last = after) * WORDS;
+      after += width;
+      cells[word] = width === 1 ? code : code | WIDE;
       cells[word + 1] = fg;
       cells[word + 2] = bg;
+      if (width === 1) continue;
+      cells[word + WORDS] = TAIL;
+      cells[word + WORDS + 1] = fg;
+      cells[word + WORDS + 2] = bg;
     }
-    this.#advance(after - 1, after, limit);
-    return at;
+    if (at === start) return 0;
+    if (startsInCharacter) cells[(x - 1) * WORDS] = 0;
+    row.prepare(x, after);
+    this.#advance(last, after, limit);
+    return at - start;
   }
 
   #write(content: number, style: CellStyle, cluster?: string): void {
@@ -142,7 +154,7 @@ export class Printer {
 function makeRoom(row: Row, column: number, width: number, limit: number): void {
   const source = row.clone();
   const from = source.startOf(column);
-  let count = limit - column - width;
+  let count = Math.min(limit - column - width, source.used - from);
   row.fill(column, limit, 0, source.style(limit - 1));
   if (count > 0 && source.content(from + count - 1) & WIDE) count--;
   row.copy(column + width, source, from, count);

@@ -49,7 +49,7 @@ export class Row {
 
   /** How many cells show. */
   get width(): number {
-    return this.doubleSize ? this.columns >> 1 : this.columns;
+    return this.doubleSize !== "" ? this.columns >> 1 : this.columns;
   }
 
   /** The column after the last cell that is not blank and unstyled. */

@@ -164,7 +164,7 @@ export class History {
   #extendLastRow(ascii: string): void {
     if (this.#maxLines === 0) return;
     const { output } = this.#writer;
-    for (let i = 0; i < ascii.length; i++) output.addCodePoint(ascii.charCodeAt(i));
+    for (let i = 0; i < ascii.length; i++) output.addByte(ascii.charCodeAt(i));
     this.#rowEnds[this.#rowEnds.length - 1] = output.length;
   }
 

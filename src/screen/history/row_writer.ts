@@ -11,7 +11,7 @@ import {
   SPACE_RGB,
   UNSTYLED,
 } from "../grid/cell_style.ts";
-import { CLUSTER, CODE_POINT, GAP, type Row, TAB, TAIL, WORDS } from "../grid/row.ts";
+import { CLUSTER, GAP, type Row, TAB, TAIL, WORDS } from "../grid/row.ts";
 import { nextDefaultStop } from "../grid/tab_stops.ts";
 import { AUTOWRAP } from "../mode_table.ts";
 import { FLAG_PARAMETERS } from "../pen.ts";
@@ -83,7 +83,7 @@ export class RowWriter {
   }
 
   endLine(): void {
-    this.output.addPair(0x0d, 0x0a);
+    this.output.add("\r\n");
   }
 
   #write(row: Row, from: number, to: number): void {
@@ -114,22 +114,19 @@ export class RowWriter {
       const content = cells[word];
       const fg = cells[word + 1];
       const bg = cells[word + 2];
-      if (
-        fg !== style.fg || bg !== style.bg || bg & BG_EXTRA && row.extra(column) !== style.extra
-      ) {
-        this.#select(row.style(column));
+      if ((bg | style.bg) & (BG_EXTRA | BG_PROTECTED)) this.#select(row.style(column));
+      else if (fg !== style.fg || bg !== style.bg) {
+        style.fg = fg;
+        style.bg = bg;
+        this.#selectPlain(style);
       }
-      const ascii = bg & BG_EXTRA || content > 0x7f ? 0 : output.addAscii(cells, word, to - column);
       const tab = content === TAB ? endOfTab(row, column) : 0;
-      if (ascii > 0) column += ascii;
-      else if (tab > 0 && tab <= to) {
-        output.addCodePoint(0x09);
+      if (tab > 0 && tab <= to) {
+        output.addByte(0x09);
         column = tab;
-      } else {
-        if (content & CLUSTER) output.add(row.character(column));
-        else if (content !== TAIL) output.addCodePoint(content & CODE_POINT || 0x20);
-        column++;
-      }
+      } else if (content & CLUSTER) output.add(row.character(column++));
+      // Neighbours with equal words may still differ in their links.
+      else column = output.addCells(cells, column, bg & BG_EXTRA ? column + 1 : to);
     }
   }
 
@@ -151,8 +148,9 @@ export class RowWriter {
   /** What a pen would write, without making one: a flood can have a new colour in every cell. */
   #selectPlain(style: CellStyle): void {
     const { output } = this;
-    output.addPair(0x1b, 0x5b);
-    if (style.fg !== 0 || style.bg & ~BG_EXTRA) output.addCodePoint(0x30);
+    output.addByte(0x1b);
+    output.addByte(0x5b);
+    if (style.fg !== 0 || style.bg & ~BG_EXTRA) output.addByte(0x30);
     if ((style.fg | style.bg) & ~COLOR) {
       for (const [flag, word, bit] of FLAG_BITS) {
         if (style[word] >>> bit & 1) output.addParameter(FLAG_PARAMETERS[flag]);
@@ -161,7 +159,7 @@ export class RowWriter {
     }
     this.#addColor(style.fg, 30);
     this.#addColor(style.bg, 40);
-    output.addCodePoint(0x6d);
+    output.addByte(0x6d);
   }
 
   #addColor(word: number, base: 30 | 40): void {

@@ -1,4 +1,4 @@
-import { WORDS } from "../grid/row.ts";
+import { CLUSTER, CODE_POINT, TAB, TAIL, WORDS } from "../grid/row.ts";
 
 const encoder = new TextEncoder();
 
@@ -17,46 +17,47 @@ export class Utf8Builder {
     this.length += encoder.encodeInto(text, bytes.subarray(this.length)).written;
   }
 
-  addPair(first: number, second: number): void {
-    const bytes = this.#reserve(2);
-    bytes[this.length++] = first;
-    bytes[this.length++] = second;
+  addByte(byte: number): void {
+    this.#reserve(1)[this.length++] = byte;
   }
 
-  addCodePoint(code: number): void {
-    const bytes = this.#reserve(4);
-    if (code < 0x80) {
-      bytes[this.length++] = code;
-      return;
-    }
-    let following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    bytes[this.length++] = 0xff80 >> following | code >> 6 * following;
-    while (following-- > 0) bytes[this.length++] = 0x80 | code >> 6 * following & 0x3f;
-  }
-
-  /** A semicolon and a number below 1,000. */
+  /** A semicolon and a number below 256. */
   addParameter(value: number): void {
     const bytes = this.#reserve(4);
-    bytes[this.length++] = 0x3b;
-    if (value > 99) bytes[this.length++] = 0x30 + value / 100;
-    if (value > 9) bytes[this.length++] = 0x30 + value / 10 % 10;
-    bytes[this.length++] = 0x30 + value % 10;
+    let at = this.length;
+    const tens = value / 10 | 0;
+    bytes[at++] = 0x3b;
+    if (value > 99) bytes[at++] = value > 199 ? 0x32 : 0x31;
+    if (value > 9) bytes[at++] = 0x30 + tens % 10;
+    bytes[at++] = 0x30 + value - tens * 10;
+    this.length = at;
   }
 
-  /** Adds up to `most` cells, while they are ASCII and styled like the first. Returns how many. */
-  addAscii(cells: Int32Array, start: number, most: number): number {
-    const bytes = this.#reserve(most);
-    const from = this.length;
-    const fg = cells[start + 1];
-    const bg = cells[start + 2];
-    let at = from;
-    for (let word = start; at < from + most; word += WORDS) {
+  /**
+   * Adds cells of a row while they are styled like the first, and are neither clusters nor tabs
+   * after it. Returns the column where that ends.
+   */
+  addCells(cells: Int32Array, from: number, to: number): number {
+    const bytes = this.#reserve((to - from) * 4);
+    const fg = cells[from * WORDS + 1];
+    const bg = cells[from * WORDS + 2];
+    let at = this.length;
+    let column = from;
+    for (let word = from * WORDS; column < to; column++, word += WORDS) {
       const content = cells[word];
-      if (content > 0x7f || cells[word + 1] !== fg || cells[word + 2] !== bg) break;
-      bytes[at++] = content || 0x20;
+      if (cells[word + 1] !== fg || cells[word + 2] !== bg) break;
+      if (content & (CLUSTER | TAB) && column > from) break;
+      const code = content & CODE_POINT;
+      if (code < 0x80) {
+        if (content !== TAIL) bytes[at++] = code || 0x20;
+        continue;
+      }
+      let following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+      bytes[at++] = 0xff80 >> following | code >> 6 * following;
+      while (following-- > 0) bytes[at++] = 0x80 | code >> 6 * following & 0x3f;
     }
     this.length = at;
-    return at - from;
+    return column;
   }
 
   #reserve(count: number): Uint8Array {

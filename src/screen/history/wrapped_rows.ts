@@ -25,7 +25,7 @@ export function* wrappedRows(excerpts: readonly Excerpt[], columns: number): Gen
   const decoder = new TextDecoder();
   for (const { bytes } of excerpts) {
     for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
-      terminal.write(decoder.decode(bytes.subarray(at, at + SLICE_BYTES), { stream: true }));
+      terminal.parser.write(decoder.decode(bytes.subarray(at, at + SLICE_BYTES), { stream: true }));
       yield* shown.splice(0);
     }
   }

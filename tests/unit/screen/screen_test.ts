@@ -34,6 +34,12 @@ Deno.test("a character cut between any two of its bytes arrives whole", () => {
   assertEquals(screen.text(), "…😀é");
 });
 
+Deno.test("a byte that is not UTF-8 shows as U+FFFD", () => {
+  using screen = screenWith(Uint8Array.of(0x61, 0xe9, 0x62, 0xc3));
+  screen.write(encode("c"));
+  assertEquals(screen.text(), "a\ufffdb\ufffdc");
+});
+
 Deno.test("a combining mark joins its character across a colour change", () => {
   using screen = screenWith("e\x1b[31m\u0301x");
   assertEquals(screen.cells(0).map((cell) => cell.text), ["e\u0301", "x"]);

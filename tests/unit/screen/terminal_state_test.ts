@@ -114,6 +114,13 @@ Deno.test("a change of terminal gives the app the reports that it subscribed to"
   assertEquals(reports(), ["\x1b[O", `\x1b[I\x1b[?997;2n${size}`, size]);
 });
 
+Deno.test("subscribing to sizes gets the first, if the last terminal had such reports", () => {
+  using screen = screenWith("");
+  assertEquals(answersTo(screen, "\x1b[?2048h"), []);
+  screen.setTerminal(["\x1b[?2048;2$y"]);
+  assertEquals(answersTo(screen, "\x1b[?2048h"), ["\x1b[48;5;20;100;200t"]);
+});
+
 Deno.test("the model answers as the last terminal did", () => {
   const replies = [osc("11;rgb:ffff/ffff/eeee"), "\x1b[?2048;2$y", "\x1b[?2026;0$y", "\x1b[6;16;8t"]
     .concat("\x1bP>|Other 1.0\x1b\\", "\x1b[?62;4c");
