@@ -2,7 +2,7 @@
 // for `settleMs`.
 
 import { sleep } from "../../ports/clock.ts";
-import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
+import type { InputState, Pseudoconsole } from "../../ports/pseudoconsole.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { Check } from "./checks.ts";
 import { ScreenCopy } from "./screen_copy.ts";
@@ -49,7 +49,8 @@ export class Observer {
   /** Those since the last input, oldest first. */
   #samples: Sample[] = [];
   #isInputPending = false;
-  #wasInputUnread = false;
+  /** How a terminal that echoes by itself took the last input. */
+  #modeAtInput: Promise<InputState | undefined> | undefined;
   #failure: { error: unknown } | undefined;
 
   /** The terminal's model must be ready. */
@@ -67,8 +68,10 @@ export class Observer {
     return this.#copy ??= ScreenCopy.of(this.#terminal.model.screen);
   }
 
-  /** Call it for each input. What was seen before it says nothing about what comes after. */
+  /** Call it before each input. What was seen before it says nothing about what comes after. */
   noteInput(): void {
+    const { input } = this.#terminal;
+    if (input.echoesTypeAhead) this.#modeAtInput = input.state();
     this.#isInputPending = true;
     this.#samples = [];
   }
@@ -126,7 +129,6 @@ export class Observer {
       const unread = this.#isInputPending && this.#app.hasUnreadInput
         ? await this.#app.hasUnreadInput()
         : false;
-      if (terminal.isRunning) this.#wasInputUnread = unread === true;
       await sleep(terminal.clock, SAMPLE_MS);
       if (!terminal.isRunning) continue;
       const isBusy = await this.#app.isBusy?.() || unread === undefined;
@@ -144,15 +146,10 @@ export class Observer {
     return sample;
   }
 
-  /**
-   * Whether an app has ended without reading a line that its terminal has echoed. An app that took
-   * input and leaves some, such as the reply to a query, was not seen to leave it while it ran.
-   */
+  /** Whether an app has ended without reading a line that its terminal has echoed. */
   async #isOnlyEchoed(): Promise<boolean> {
-    const { input } = this.#terminal;
-    if (!input.echoesTypeAhead || !this.#wasInputUnread) return false;
-    const state = await input.state();
-    return state !== undefined && state.isLineMode && state.unread > 0;
+    if (!this.#isInputPending || !(await this.#modeAtInput)?.isLineMode) return false;
+    return Boolean((await this.#terminal.input.state())?.unread);
   }
 }
 

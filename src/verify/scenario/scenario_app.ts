@@ -158,8 +158,13 @@ export class ScenarioApp implements AsyncDisposable, Sources {
 
   history(): ReturnType<Sources["history"]> {
     const { screen } = this.#terminal!.model;
-    const text = [...screen.peek({ history: true, join: true })].join("");
-    return { text, isCut: screen.droppedLines > 0 };
+    const shown = (history: boolean) => [...screen.peek({ history, join: true })].join("");
+    const isCut = screen.droppedLines > 0;
+    if (!screen.modes.alternateScreen) return { text: shown(true), isCut };
+    // The alternate screen hides lines that are not history yet.
+    const hidden = screen.readLines({ unfinished: true }).pieces
+      .map(({ text, ends }) => ends ? `${text}\n` : text);
+    return { text: `${[...hidden].join("")}\n${shown(false)}`, isCut };
   }
 
   readFile(path: string): Promise<string | undefined> {

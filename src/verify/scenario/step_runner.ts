@@ -70,7 +70,7 @@ export class StepRunner {
     const terminal = this.#app.terminal!;
     // A cooperative app is not read between steps, and its transcript ends at its last marker.
     if (mode === "marker" && !this.#app.exit) await sleep(terminal.clock, settleMs);
-    await this.settle(true);
+    if (!this.#app.exit) await this.settle(true);
     if (!this.#wasExitExpected) refuseStatus(terminal.status);
   }
 

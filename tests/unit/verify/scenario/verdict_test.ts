@@ -157,6 +157,30 @@ Deno.test("text that has scrolled away is in the history, and not on the screen"
   assertEquals(await passes({ expectNot: "usage", in: "history" }), false);
 });
 
+Deno.test("the history holds what the alternate screen hides", async () => {
+  const app = slowApp("Error\r\nlast\x1b[?1049hMenu");
+  const steps = ["Error", "last", "Menu"].map((expect) => ({ expect, in: "history", count: 1 }));
+
+  assertEquals((await run(steps, app)).failure, undefined);
+});
+
+Deno.test("the echo of a line meets no check when the app has exited without it", async () => {
+  const failureOf = async (isLineMode, ...checks) => {
+    const app = (app, clock) => {
+      scripted([0, "hello"], [0, (app) => app.exit(0)])(app, clock);
+      app.echoesTypeAhead = true;
+      app.inputState = () => Promise.resolve({ isLineMode, unread: 1 });
+    };
+    return (await run([{ text: "hello\n" }, { exit: 0 }, ...checks], app)).failure?.message;
+  };
+
+  assertMatch(await failureOf(true, { expect: "hello" }), /^The app never read its input/);
+  assertEquals([await failureOf(true), await failureOf(false, { expect: "hello" })], [
+    undefined,
+    undefined,
+  ]);
+});
+
 Deno.test("a step's own deadline replaces the scenario's", async () => {
   const app = scripted([3000, "Done"]);
 
