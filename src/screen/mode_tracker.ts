@@ -22,7 +22,7 @@ import { UnfinishedSequence } from "./unfinished_sequence.ts";
  */
 const TRACKED = new RegExp(
   [
-    /\x1b\[([<=>?]?)([\d;]*)([hlrstug]|(?<=>[\d;]{0,8})[mn]|!p|[ "]q|\*x)/,
+    /\x1b\[([<=>?]?)([\d;\0-\r]*)([hlrstug]|(?<=>[\d;]{0,8})[mn]|!p|[ "]q|\*x)/,
     /\x1b\](\d+)(?:;([^\x07\x18\x1a\x1b]*))?(?:\x07|(?=\x1b))/,
     /\x1b([78=>noHc]|#8|[()*+][0-~])/,
     /([\x0e\x0f])/,
@@ -32,10 +32,13 @@ const TRACKED = new RegExp(
   "g",
 );
 
-const UNFINISHED = /^\x1b(?:[ -/]*|\[[ -?]*|\][^\x07\x18\x1a]*|[PX^_][^\x18\x1a]*)$/;
+const UNFINISHED = /^\x1b(?:[ -/]*|\[[ -?\0-\r]*|\][^\x07\x18\x1a]*|[PX^_][^\x18\x1a]*)$/;
+
+/** Among a sequence's parameters, a terminal carries these out and goes on with the sequence. */
+const CONTROLS = /[\0-\r]/g;
 
 /** A colour or attribute sequence, at one given place. */
-const PEN_CHANGE = /\x1b\[[\d;:]*m/y;
+const PEN_CHANGE = /\x1b\[[\d;:\0-\r]*m/y;
 
 /** Makes a terminal abandon the sequence that it is in. */
 const CANCEL = "\x18";
@@ -93,7 +96,7 @@ class TrackedTerminal {
       scanned = TRACKED.lastIndex;
       if (match[0].length > MAX_SEQUENCE_LENGTH) continue;
       const [, prefix, parameters, final, command, data = "", escape, shift] = match;
-      if (final) this.#csi(prefix + final, parameters.split(";").map(Number));
+      if (final) this.#csi(prefix + final, parameters.replace(CONTROLS, "").split(";").map(Number));
       else if (command) this.#osc(Number(command), data);
       else if (escape) this.#esc(escape);
       else if (shift) this.#state.shift(SHIFTS.indexOf(shift));

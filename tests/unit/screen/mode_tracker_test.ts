@@ -43,6 +43,10 @@ Deno.test("an unfinished sequence is cancelled, however long it has run", () => 
   assertEquals(leaveAfter("\x1bPq", ...Array(40).fill("~".repeat(4096)), "\x1b\\"), "");
 });
 
+Deno.test("a line end among the parameters does not hide a sequence", () => {
+  assertEquals(leaveAfter("\x1b[?10\r", "\n04h"), "\x1b[?1004l");
+});
+
 Deno.test("a shift inside a string does not count as one", () => {
   assertEquals(leaveAfter("\x0e\x1b]2;cut\x0f"), "\x18\x0f");
   assertEquals(leaveAfter("\x1bPq\x0e\x1b\\"), "");
