@@ -20,7 +20,7 @@ export function detachKeyFlag(invocation: Invocation): { detachKey?: Chord } {
 /** Runs `attach` on this console, reports how it ended, and gives the exit status. */
 export async function attachConsole(
   { id, name }: SessionRecord,
-  choices: Pick<AttachOptions, "mode" | "detachKey">,
+  choices: Pick<AttachOptions, "mode" | "history" | "detachKey">,
   attach: (options: AttachOptions) => Promise<Ending>,
 ): Promise<number> {
   const heldWarnings: string[] = [];

@@ -74,12 +74,14 @@ are. To leave, close the terminal. dure exits with the app's status.`,
 is attached already is sent back to its shell.`,
     session: "optional",
     flags: {
+      "history": { value: "LINES", help: "Restore no more history than this (default: all)" },
       "no-restore": { help: "Start from a blank screen" },
       "detach-key": DETACH_KEY,
     },
     examples: [
       ["This directory's session", "dure resume"],
       ["By name or id", "dure resume build"],
+      ["Quickly, over a slow link", "dure resume build --history 200"],
     ],
     load: () => import("./commands/resume.ts"),
   },
@@ -174,6 +176,7 @@ ${ABOUT_WAITS}`,
     session: "required",
     flags: {
       scrollback: { help: "Put the history above it" },
+      join: { help: "Print whole lines, with their tabs, in place of rows" },
       format: {
         value: "FORMAT",
         choices: ["text", "ansi", "json", "svg"],

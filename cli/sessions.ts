@@ -10,7 +10,7 @@ import type { StoredSession } from "../src/session/store/store.ts";
 import { DureError } from "../src/support/errors.ts";
 import { windowsContext } from "./api/sessions.ts";
 import type { Invocation } from "./invocation.ts";
-import { reportDetail, stderr } from "./output.ts";
+import { reportDetail, reportWarning, stderr } from "./output.ts";
 
 export function contextOf(invocation: Invocation): Context {
   const trace = invocation.has("verbose") ? reportDetail : undefined;
@@ -38,6 +38,15 @@ export async function connectionsOf(invocation: Invocation): Promise<SessionConn
     records.set(record.id, record);
   }
   return records.values().map((record) => new SessionConnection(context, record)).toArray();
+}
+
+/** Says that a history which was printed has lost its beginning. */
+export function reportDropped(lines = 0): void {
+  if (lines === 0) return;
+  reportWarning(
+    `The history has dropped its oldest ${lines === 1 ? "line" : `${lines} lines`}\n` +
+      'To keep more, give "dure run" a larger --scrollback, or a --log',
+  );
 }
 
 async function ask(entries: StoredSession[], command: string): Promise<string> {

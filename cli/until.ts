@@ -7,6 +7,7 @@ import { parseValue } from "../src/support/schema.ts";
 import { CONDITION_KINDS, CONDITIONS, type Until, untilSchema } from "../src/terminal/condition.ts";
 import type { Invocation } from "./invocation.ts";
 import { escapeControls, stderr, stdout } from "./output.ts";
+import { reportDropped } from "./sessions.ts";
 
 export function waitOptionsOf(invocation: Invocation): SendOptions & { until?: Until[] } {
   const flags = CONDITION_KINDS.map((kind) => CONDITIONS[kind].flag);
@@ -55,6 +56,7 @@ export async function performAndReport(
     if (screen !== "") isWritten = stdout.line(screen);
   }
   if (error) throw error;
+  reportDropped(report.dropped);
   // Only now: until the output has been written, the session has the only copy of it.
   if (isWritten) await connection.collect(report);
   return condition && "exit" in condition ? exitCode! : 0;

@@ -19,6 +19,10 @@ export class OpenInput {
   /** The release of each key and button that is down. */
   #releases = new Map<string, { readonly device: "record" | "kitty" | "mouse"; text: string }>();
 
+  get isPasting(): boolean {
+    return this.#isPasting;
+  }
+
   /** Takes input that is made of whole sequences. */
   observe(input: string): void {
     for (const { 0: sequence, groups } of input.matchAll(SEQUENCE)) {

@@ -1,6 +1,8 @@
 import type { Modes } from "../screen/frame.ts";
+import type { ScreenPeekOptions } from "../screen/peek.ts";
 import type { Query } from "../screen/query.ts";
 import type { RestoreOptions, Screen, ScreenOptions } from "../screen/screen.ts";
+import type { TerminalChange } from "../screen/subscriptions.ts";
 import { DureError } from "../support/errors.ts";
 import { Listeners } from "../support/listeners.ts";
 import type { Size } from "../support/size.ts";
@@ -39,8 +41,6 @@ export class ScreenModel {
   #isWriting = false;
   #loading: Promise<void> | undefined;
   #waiting: (() => void)[] | undefined = [];
-  /** Paints what is left of the last restore, which has to happen before the screen changes. */
-  #finishRestore: (() => void) | undefined;
 
   constructor(options: ScreenModelOptions) {
     this.#options = options;
@@ -64,10 +64,24 @@ export class ScreenModel {
   }
 
   /** Empty if the model cannot give it: a status or a timeout has to be reported all the same. */
-  text(options?: { history?: boolean }): string {
-    let text = "";
-    this.#guard(() => text = this.#screen?.text(options) ?? "");
-    return text;
+  peek(options?: ScreenPeekOptions): Iterable<string> {
+    return this.use((screen) => screen.peek(options)) ?? [];
+  }
+
+  /** The input that tells the app of a change of terminal, as far as it has subscribed to that. */
+  reportsOf(change: TerminalChange): string {
+    return this.use((screen) => screen.reportsOf(change)) ?? "";
+  }
+
+  /** Gives the result of `step`, or undefined if the model has yet to load or fails in it. */
+  use<T>(step: (screen: Screen) => T): T | undefined {
+    try {
+      return this.#waiting || !this.#screen ? undefined : step(this.#screen);
+    } catch (error) {
+      this.#options.onFailure?.(error);
+      this.#replaceScreen(this.#size);
+      this.failures.notify(modelFailed());
+    }
   }
 
   get scrolled(): number {
@@ -93,22 +107,9 @@ export class ScreenModel {
     this.#change((screen) => screen.resize(size));
   }
 
-  /**
-   * The screen as it is now, for use while {@link isCurrent}. Each piece is painted when it is asked
-   * for, so the terminal takes in one while the next is made. There are none if there has been no
-   * output, and no more once the model fails.
-   */
-  restore(options: RestoreOptions): Iterator<Uint8Array, undefined> {
-    let pieces: IteratorObject<Uint8Array> = [].values();
-    if (!this.#waiting) this.#apply((screen) => pieces = screen.restoreInPieces(options));
-    this.#finishRestore = () => pieces = pieces.toArray().values();
-    return {
-      next: () => {
-        let result: IteratorResult<Uint8Array, undefined> = { done: true, value: undefined };
-        this.#guard(() => result = pieces.next() as typeof result);
-        return result;
-      },
-    };
+  /** The screen as it is now, for use while {@link isCurrent}. Empty if there has been no output. */
+  restore(options: RestoreOptions): Iterator<Uint8Array> {
+    return this.use((screen) => screen.restoreInPieces(options)) ?? [].values();
   }
 
   async #load(size: Size): Promise<void> {
@@ -126,29 +127,9 @@ export class ScreenModel {
   #change(step: (screen: Screen) => void): void {
     if (this.#waiting) return void this.#waiting.push(() => this.#change(step));
     this.#isWriting = true;
-    this.#apply(step);
+    this.use(step);
     this.#isWriting = false;
     notifyApart(() => this.changes.notify());
-  }
-
-  #apply(step: (screen: Screen) => void): void {
-    if (this.#waiting) return;
-    this.#guard(() => {
-      const finishRestore = this.#finishRestore;
-      this.#finishRestore = undefined;
-      finishRestore?.();
-    });
-    this.#guard(() => this.#screen && step(this.#screen));
-  }
-
-  #guard(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.#options.onFailure?.(error);
-      this.#replaceScreen(this.#size);
-      this.failures.notify(modelFailed());
-    }
   }
 
   #replaceScreen(size: Size): void {

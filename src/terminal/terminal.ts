@@ -130,7 +130,10 @@ export class Terminal implements RequestTarget {
   /** @throws {TerminalError} If the platform refuses. The model has the new size even then. */
   resize(size: Size): void {
     this.model.resize(size);
-    if (this.isRunning) onTerminal("resize", () => this.#options.app.resize(size));
+    if (!this.isRunning) return;
+    onTerminal("resize", () => this.#options.app.resize(size));
+    const report = this.model.reportsOf("resized");
+    if (report) this.input.answer(report);
   }
 
   /** Calls `read` when the screen holds a whole frame, and gives its result. */

@@ -7,6 +7,8 @@ export class MemoryConsole {
   interactive = true;
   /** Whether a terminal behind it answers what dure asks on its own account. */
   answers = true;
+  /** What else it answers, by query. */
+  replies = {};
   /** The processes that share it. */
   sharers = [];
   #size;
@@ -63,6 +65,9 @@ export class MemoryConsole {
         process.callNow("console.write", () => {
           this.written += text;
           if (this.answers && text.includes("\x1b[>q")) this.type("\x1bP>|memory\x1b\\");
+          for (const [query, reply] of Object.entries(this.replies)) {
+            if (text.includes(query)) this.type(reply);
+          }
         }),
       release: () => {
         this.isTaken = false;

@@ -139,13 +139,16 @@ export class World extends MemoryMachine {
     else this.disk.files.set(`${HOME}/${name}`, text);
   }
 
-  #terminal({ size, mode = "restore", detachKey, sharers = [], ...options }, command) {
+  #terminal(
+    { size, mode = "restore", history, detachKey, sharers = [], replies = {}, ...options },
+    command,
+  ) {
     const process = this.client(options);
-    const console = Object.assign(new MemoryConsole(process, size), { sharers });
+    const console = Object.assign(new MemoryConsole(process, size), { sharers, replies });
     const warnings = [];
     const onWarning = (text) => warnings.push(text);
     const onAttached = (earlier) => earlier.forEach(onWarning);
-    const work = command(process, { console, mode, detachKey, onAttached, onWarning });
+    const work = command(process, { console, mode, history, detachKey, onAttached, onWarning });
     return track(work.finally(() => process.kill(0)), { process, console, warnings, mode });
   }
 }

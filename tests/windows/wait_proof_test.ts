@@ -24,9 +24,10 @@ async function prove(shell, program) {
       session = await sandbox.start(["--size", "80x20", "--", ...shell.command(program, starts++)]);
       if (command.state !== "starting") await session.wait(prompt, { timeoutMs });
     }
-    if (command.clearsFirst && command.state !== "starting") {
-      await session.send(shell.clear, { keys: ["Enter"], until: prompt, timeoutMs });
-    }
+    const describe = (error) => `${error.message}:\n${error.screen}`;
+    const clearing = command.clearsFirst && command.state !== "starting" &&
+      await session.send(shell.clear, { keys: ["Enter"], until: prompt, timeoutMs })
+        .then(() => false, describe);
     if (command.state === "busy") {
       const busy = [shell.sleep(1000), shell.say(WORD), shell.sleep(500)].join(shell.joint);
       await session.send(busy, { keys: ["Enter"] });
@@ -37,9 +38,9 @@ async function prove(shell, program) {
     const inputs = command.enter === "key"
       ? [{ text: command.text }, { key: "Enter" }]
       : [{ text: `${command.text}\n` }];
-    const fault = await session.send(inputs, { until, timeoutMs }).then(
+    const fault = clearing || await session.send(inputs, { until, timeoutMs }).then(
       ({ screen }) => countMarks() === before && `early:\n${screen}`,
-      (error) => `${error.message}:\n${error.screen}`,
+      describe,
     );
     if (!fault) continue;
     faults.push(index);

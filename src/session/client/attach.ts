@@ -5,10 +5,12 @@ import type { Console } from "../../ports/console.ts";
 import { DureError } from "../../support/errors.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
+import { FIRST_PROTOCOL_VERSION } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
 import { collect, connect, lostSupervisor } from "./connect.ts";
 import type { Context } from "./context.ts";
 import { enclosingAddress, refuseLoop } from "./nesting.ts";
+import { tooOld } from "./perform.ts";
 import { type Ending, relay } from "./relay.ts";
 import { notResponding } from "./requests.ts";
 
@@ -16,6 +18,8 @@ export interface AttachOptions {
   readonly console: Console;
   /** "restore" and "blank" take the session over, with and without its screen. */
   readonly mode: "restore" | "blank" | "watch";
+  /** The most lines of history to restore. */
+  readonly history?: number;
   readonly detachKey?: Chord;
   /** Called once the session has accepted, before the console is taken over. */
   readonly onAttached: (warnings: readonly string[]) => void;
@@ -36,18 +40,20 @@ export async function resumeSession(
 /** The same on a channel that is already open, which it closes. */
 export async function attachOn(
   context: Context,
-  { id }: SessionRecord,
+  { id, protocolVersion }: SessionRecord,
   opened: ClientChannel,
-  { console, mode, detachKey, onAttached, onWarning }: AttachOptions,
+  { console, mode, history, detachKey, onAttached, onWarning }: AttachOptions,
 ): Promise<Ending> {
   await using channel = opened;
   const { clock } = context.host;
   const request = { size: sizeOf(console), within: enclosingAddress(context) };
   const readOnly = mode === "watch";
+  const isOld = protocolVersion === FIRST_PROTOCOL_VERSION;
+  if (isOld && history !== undefined) throw tooOld(id, "leave out history");
   channel.send(
     readOnly
       ? { type: "watch", ...request }
-      : { type: "attach", restore: mode === "restore", ...request },
+      : { type: "attach", restore: mode === "restore", history, ...request },
   );
 
   const reply = await within(clock, STARTUP_MS, channel.receive());
@@ -61,7 +67,10 @@ export async function attachOn(
   onAttached(reply.warnings);
 
   const { size } = request;
-  const ending = await relay({ channel, console, clock, size, detachKey, readOnly, onWarning });
+  const ending = await relay({
+    ...{ channel, console, clock, size, detachKey, readOnly, onWarning },
+    describes: !isOld,
+  });
   if (ending.kind === "exited" && ending.wasSeen) await collect(context, channel);
   return ending;
 }

@@ -1,9 +1,9 @@
-import type { Message } from "../protocol/messages.ts";
+import { FIRST_PROTOCOL_VERSION, type Message } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
 import { connect } from "./connect.ts";
 import type { Context } from "./context.ts";
-import { perform, type ScriptRequest, type WaitReport } from "./perform.ts";
-import { Requests } from "./requests.ts";
+import { perform, type ScriptRequest, tooOld, type WaitReport } from "./perform.ts";
+import { type AskOptions, Requests } from "./requests.ts";
 
 /** A script's connection to one session. It opens on first use, and again after it has closed. */
 export class SessionConnection implements AsyncDisposable {
@@ -12,8 +12,17 @@ export class SessionConnection implements AsyncDisposable {
 
   constructor(readonly context: Context, readonly record: SessionRecord) {}
 
-  async ask(...[message, signal]: Parameters<Requests["ask"]>): Promise<Message<"done">> {
-    return await (await this.#connect(signal)).ask(message, signal);
+  async ask(...[message, options]: Parameters<Requests["ask"]>): Promise<Message<"done">> {
+    return await (await this.#connect(options?.signal)).ask(message, options);
+  }
+
+  async peek(
+    request: Omit<Message<"peek">, "type" | "request">,
+    options: AskOptions,
+  ): Promise<Message<"done">> {
+    const { id, protocolVersion } = this.record;
+    if (request.join && protocolVersion === FIRST_PROTOCOL_VERSION) throw tooOld(id, "join rows");
+    return await this.ask({ type: "peek", ...request }, options);
   }
 
   /** Types, then waits. A timeout or an exit is part of the report, and collects nothing. */

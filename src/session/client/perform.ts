@@ -18,6 +18,8 @@ export interface WaitReport {
   readonly screen: string;
   /** Present if the app had ended by then. */
   readonly exitCode?: number;
+  /** How many older lines the history had dropped, if the screen comes with it. */
+  readonly dropped?: number;
 }
 
 export async function perform(
@@ -26,13 +28,14 @@ export async function perform(
   request: ScriptRequest,
   signal?: AbortSignal,
 ): Promise<WaitReport> {
-  const { outcome, screen = "", exitCode } = record.protocolVersion === FIRST_PROTOCOL_VERSION
-    ? await drive(requests, record, request, signal)
-    : await requests.ask({ type: "perform", ...request }, signal);
+  const { outcome, screen = "", exitCode, dropped } =
+    record.protocolVersion === FIRST_PROTOCOL_VERSION
+      ? await drive(requests, record, request, signal)
+      : await requests.ask({ type: "perform", ...request }, { signal });
   if (!outcome) throw new DureError(`Session ${record.id} did not say how the request ended`);
   const index = outcome.kind === "met" ? outcome.index : undefined;
   const condition = index === undefined ? undefined : request.until[index];
-  return { outcome, condition, screen, exitCode };
+  return { outcome, condition, screen, exitCode, dropped };
 }
 
 /** Why a request that was not met has failed. */
@@ -82,20 +85,15 @@ async function drive(
     : settleMs
     ? "wait for the screen to settle"
     : onlyNew && looksForText && parts.length === 0 && "wait for new text without sending any";
-  if (lacking) {
-    throw new DureError(
-      `Session ${id} was started by dure 0.1, which cannot ${lacking}\n` +
-        "Do without that, or start the session again",
-    );
-  }
+  if (lacking) throw tooOld(id, lacking);
 
   const last = parts.pop() ?? { text: "", paste: false, keys: [] };
   try {
     for (const part of parts) {
-      await requests.ask({ type: "drive", ...part, timeoutMs, print: false }, signal);
+      await requests.ask({ type: "drive", ...part, timeoutMs, print: false }, { signal });
     }
     const request = { type: "drive", ...last, until: until[0], timeoutMs, print } as const;
-    const { screen, exitCode } = await requests.ask(request, signal);
+    const { screen, exitCode } = await requests.ask(request, { signal });
     return { outcome: { kind: "met", index: until.length > 0 ? 0 : undefined }, screen, exitCode };
   } catch (error) {
     if (error instanceof TimeoutError) {
@@ -106,4 +104,12 @@ async function drive(
     if (status === undefined) throw error;
     return { outcome: { kind: "exited", tookInput: when === "while" }, exitCode: Number(status) };
   }
+}
+
+/** For a request that a supervisor of dure 0.1 would silently take for another. */
+export function tooOld(id: number, lacking: string): DureError {
+  return new DureError(
+    `Session ${id} was started by dure 0.1, which cannot ${lacking}\n` +
+      "Do without that, or start the session again",
+  );
 }

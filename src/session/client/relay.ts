@@ -28,6 +28,8 @@ export interface RelayOptions {
   readonly detachKey?: Chord;
   /** Whether the terminal's input is kept from the session. */
   readonly readOnly: boolean;
+  /** Whether the session wants to know what the terminal says of itself. */
+  readonly describes: boolean;
   /** Takes what cannot be shown while the app has the screen. */
   readonly onWarning: (text: string) => void;
 }
@@ -68,11 +70,15 @@ class Relay {
   }
 
   async run(): Promise<Ending> {
-    const { clock, detachKey, readOnly } = this.#options;
+    const { channel, clock, detachKey, readOnly, describes } = this.#options;
     this.#output.makeRoom(this.#size.rows);
-    if (!readOnly) {
-      this.#probe = new TerminalProbe(clock, (text) => this.#raw.write(text), new Map(), () => {});
-    }
+    using probe = this.#probe = readOnly ? undefined : new TerminalProbe({
+      clock,
+      write: (text) => this.#raw.write(text),
+      onDescribed: describes ? (replies) => channel.send({ type: "describe", replies }) : undefined,
+    });
+    // A terminal may print the end of a query that it does not know.
+    if (probe) this.#output.clear();
     // A change before the takeover raised no event.
     this.#checkSize();
     readTerminal(this.#raw, clock, detachKey, {
@@ -89,11 +95,11 @@ class Relay {
       this.#output.resetModes();
     }
     if (this.#failure) throw this.#failure.error;
-    if (ending.kind === "exited" && this.#probe) {
-      return { ...ending, wasSeen: await this.#probe.confirm(ending.code === 0) };
+    if (ending.kind === "exited" && probe) {
+      return { ...ending, wasSeen: await probe.confirm(ending.code === 0) };
     }
     this.#output.startLine();
-    await this.#probe?.settle();
+    await probe?.settle();
     return ending;
   }
 

@@ -1,4 +1,4 @@
-import { type Clock, LATE, within } from "../../ports/clock.ts";
+import { type Clock, LATE, RestartableTimer, within } from "../../ports/clock.ts";
 import { DureError, messageOf, TimeoutError, UsageError } from "../../support/errors.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
@@ -7,12 +7,22 @@ import { lostSupervisor } from "./connect.ts";
 
 type Unnumbered<R> = R extends Request ? Omit<R, "request"> : never;
 
+export interface AskOptions {
+  readonly signal?: AbortSignal;
+  /** Takes the screen as it comes. Otherwise it is gathered into the answer. */
+  readonly onPart?: (screen: string) => void;
+}
+
+interface OpenRequest extends PromiseWithResolvers<Message<"done">> {
+  readonly onPart?: (screen: string) => void;
+}
+
 /** Requests to one session over one channel, any number at once. */
 export class Requests {
   #id: number;
   #channel: ClientChannel;
   #clock: Clock;
-  #open = new Map<number, PromiseWithResolvers<Message<"done">>>();
+  #open = new Map<number, OpenRequest>();
   #count = 0;
   #isReading = false;
   #isClosed = false;
@@ -27,26 +37,41 @@ export class Requests {
     return this.#isClosed;
   }
 
-  async ask(message: Unnumbered<Request>, signal?: AbortSignal): Promise<Message<"done">> {
+  async ask(message: Unnumbered<Request>, options: AskOptions = {}): Promise<Message<"done">> {
+    const parts: string[] = [];
+    const { signal, onPart = (part: string) => parts.push(part) } = options;
     // The supervisor would drop a connection that stayed silent, under a later request's feet.
     if (signal?.aborted) this.#channel.send({ type: "cancel", request: this.#count++ });
     signal?.throwIfAborted();
     const request = this.#count++;
     const answer = Promise.withResolvers<Message<"done">>();
+    // The supervisor keeps the time. This is for one that has stopped altogether.
+    using backstop = new RestartableTimer(
+      this.#clock,
+      () => this.#withdraw(request, notResponding(this.#id)),
+    );
+    const allowed = message.type === "perform" || message.type === "drive" ? message.timeoutMs : 0;
+    if (allowed !== undefined) backstop.restart(allowed + STARTUP_MS);
     this.#channel.send({ ...message, request });
-    this.#open.set(request, answer);
+    this.#open.set(request, {
+      ...answer,
+      onPart: (part) => {
+        try {
+          onPart(part);
+          backstop.restart(STARTUP_MS);
+        } catch (error) {
+          this.#withdraw(request, error);
+        }
+      },
+    });
     if (!this.#isReading) this.#read();
 
     const abort = () => this.#withdraw(request, signal?.reason);
     signal?.addEventListener("abort", abort);
-    // The supervisor keeps the time. This is for one that has stopped altogether.
-    const allowed = message.type === "perform" || message.type === "drive" ? message.timeoutMs : 0;
-    using _backstop = allowed === undefined ? undefined : this.#clock.after(
-      allowed + STARTUP_MS,
-      () => this.#withdraw(request, notResponding(this.#id)),
-    );
     try {
-      return await answer.promise;
+      const done = await answer.promise;
+      if (done.screen) onPart(done.screen);
+      return { ...done, screen: parts.join("") };
     } finally {
       signal?.removeEventListener("abort", abort);
     }
@@ -85,6 +110,10 @@ export class Requests {
     try {
       while (this.#open.size > 0) {
         const message = await this.#channel.receive();
+        if (message?.type === "part") {
+          this.#open.get(message.request)?.onPart?.(message.screen);
+          continue;
+        }
         if (message?.type !== "done" && message?.type !== "refused") {
           const reason = message?.type === "failed" ? message.reason : undefined;
           return void this.close(lostSupervisor(this.#id, reason));

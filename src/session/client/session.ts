@@ -25,6 +25,8 @@ export interface WaitResult {
   readonly exitCode?: number;
   /** The one that held, when a list of conditions was given. */
   readonly condition?: Until;
+  /** How many older lines are missing from the history in `screen`, if any are. */
+  readonly droppedLines?: number;
 }
 
 export interface PeekOptions {
@@ -32,6 +34,10 @@ export interface PeekOptions {
   readonly format?: PeekFormat;
   /** Whether to put the history above the screen. */
   readonly scrollback?: boolean;
+  /** Whether to give whole lines, as the app printed them, in place of rows. */
+  readonly join?: boolean;
+  /** Called if the history's limits have dropped older lines, with how many. */
+  readonly onDropped?: (lines: number) => void;
   readonly signal?: AbortSignal;
 }
 
@@ -39,6 +45,8 @@ const peekSchema = lazily(() =>
   z.partial(z.strictObject({
     format: z.enum(PEEK_FORMATS),
     scrollback: z.boolean(),
+    join: z.boolean(),
+    onDropped: z.custom<(lines: number) => void>((value) => typeof value === "function"),
     signal: z.instanceof(AbortSignal),
   }))
 );
@@ -95,12 +103,14 @@ export class Session implements AsyncDisposable {
 
   /** The screen as it is now. */
   async peek(options: PeekOptions = {}): Promise<string> {
-    const { format = "text", scrollback: history = false, signal } = parseArgument(
+    const { format = "text", scrollback: history = false, join, onDropped, signal } = parseArgument(
       peekSchema(),
       options,
       "The options",
     );
-    return (await this.#connection.ask({ type: "peek", format, history }, signal)).screen ?? "";
+    const { screen, dropped } = await this.#connection.peek({ format, history, join }, { signal });
+    if (dropped) onDropped?.(dropped);
+    return screen ?? "";
   }
 
   /** The screen as data: cells, cursor, modes and title. */
@@ -171,10 +181,11 @@ async function resultOf(
   const error = errorOfReport(connection.record.id, request, report);
   if (error) throw error;
   await connection.collect(report);
-  const { screen, exitCode, condition } = report;
+  const { screen, exitCode, condition, dropped } = report;
   return {
     screen: condition ? screen : "",
     ...condition && "exit" in condition && { exitCode },
     ...Array.isArray(until) && { condition },
+    ...dropped ? { droppedLines: dropped } : {},
   };
 }

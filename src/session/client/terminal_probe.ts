@@ -1,6 +1,7 @@
 import type { Piece } from "../../keys/input_scanner.ts";
-import { type Clock, LATE, within } from "../../ports/clock.ts";
+import { type Clock, LATE, RestartableTimer, within } from "../../ports/clock.ts";
 import { replyKind } from "../../screen/query.ts";
+import { TERMINAL_QUERIES } from "../../screen/terminal_queries.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";
 
 /** A terminal that has not answered this long after attaching answers no queries. */
@@ -19,11 +20,21 @@ const PROOFS: ReadonlyMap<string, string> = new Map([
   ["color 11", "\x1b]11;?\x1b\\"],
 ]);
 
+/** Replies that come this close together are passed on together. */
+export const GATHER_MS = 20;
+
+export interface ProbeOptions {
+  readonly clock: Clock;
+  readonly write: (text: string) => void;
+  /** If given, the terminal is also asked for its colours and features. Takes all replies so far. */
+  readonly onDescribed?: (replies: string[]) => void;
+}
+
 /**
  * dure's own queries to the user's terminal. Terminals answer in order, so a reply proves that all
  * output before its query has arrived. Behind a dead SSH link, a console looks the same as ever.
  */
-export class TerminalProbe {
+export class TerminalProbe implements Disposable {
   #clock: Clock;
   #write: (text: string) => void;
   #askedAt: number;
@@ -33,27 +44,21 @@ export class TerminalProbe {
   /** Resolves with the first kind of proof that the terminal gives. */
   #proven = Promise.withResolvers<string>();
   #proofKind: string | undefined;
+  #gathering: RestartableTimer;
 
-  /**
-   * Asks at once, so make it before any of the app's output is written.
-   *
-   * @param others More queries to put, by kind.
-   * @param onReply Takes the answers to all of these.
-   */
-  constructor(
-    clock: Clock,
-    write: (text: string) => void,
-    others: ReadonlyMap<string, string>,
-    onReply: (reply: string) => void,
-  ) {
+  /** Asks at once, so make it before any of the app's output is written. */
+  constructor({ clock, write, onDescribed }: ProbeOptions) {
+    const replies: string[] = [];
     this.#clock = clock;
     this.#write = write;
     this.#askedAt = this.#lastKeyAt = clock.now();
-    const queries = new Map([...others, ...PROOFS]);
+    this.#gathering = new RestartableTimer(clock, () => onDescribed?.(replies));
+    const queries = new Map([...PROOFS, ...onDescribed ? TERMINAL_QUERIES : []]);
     for (const kind of queries.keys()) {
       this.#awaited.set(kind, [(reply) => {
         if (PROOFS.has(kind)) this.#proven.resolve(this.#proofKind ??= kind);
-        onReply(reply);
+        replies.push(reply);
+        this.#gathering.restart(GATHER_MS);
       }]);
     }
     write([...queries.values()].join(""));
@@ -82,6 +87,10 @@ export class TerminalProbe {
     if (this.#clock.now() - this.#askedAt >= PROBE_MS) return;
     const kind = await this.#kindOfProof();
     if (kind !== undefined) await this.#roundTrip(kind, PROBE_MS);
+  }
+
+  [Symbol.dispose](): void {
+    this.#gathering[Symbol.dispose]();
   }
 
   async #kindOfProof(): Promise<string | undefined> {

@@ -20,6 +20,9 @@ export const PROTOCOL_VERSION = 101;
 const BYTES_FRAME = 100;
 const JSON_FRAME = 101;
 
+/** Far more than a client asks for. */
+const MAX_REPLIES = 256;
+
 export const PEEK_FORMATS = ["text", "ansi", "json", "svg"] as const;
 export type PeekFormat = typeof PEEK_FORMATS[number];
 
@@ -66,11 +69,19 @@ const TO_SUPERVISOR = {
 
   /** `within` is the address of the session that the client itself runs in. */
   attach: () =>
-    message("attach", { size: size(), restore: z.boolean(), within: z.optional(z.string()) }),
+    message("attach", {
+      size: size(),
+      restore: z.boolean(),
+      within: z.optional(z.string()),
+      /** The most lines of history to restore. Since version 101. */
+      history: z.optional(count()),
+    }),
   watch: () => message("watch", { size: size(), within: z.optional(z.string()) }),
   resize: () => message("resize", { size: size() }),
   /** The terminal's answer to a query. */
   reply: () => message("reply", { text: z.string() }),
+  /** All that the terminal has answered to the client's own queries. Since version 101. */
+  describe: () => message("describe", { replies: strings().check(z.maxLength(MAX_REPLIES)) }),
   /** The terminal is slow, but is still taking output. */
   progress: () => message("progress", {}),
   /** The exit status has reached someone, so the session may go. */
@@ -100,7 +111,13 @@ const TO_SUPERVISOR = {
       print: z.boolean(),
     }),
   peek: () =>
-    message("peek", { request: count(), format: z.enum(PEEK_FORMATS), history: z.boolean() }),
+    message("peek", {
+      request: count(),
+      format: z.enum(PEEK_FORMATS),
+      history: z.boolean(),
+      /** Since version 101. */
+      join: z.optional(z.boolean()),
+    }),
   detach: () => message("detach", { request: count() }),
   status: () => message("status", { request: count() }),
   cancel: () => message("cancel", { request: count() }),
@@ -129,6 +146,8 @@ const TO_CLIENT = {
   detached: () => message("detached", {}),
   exited: () => message("exited", { code: count() }),
 
+  /** A long screen comes in parts, of which `done` has the last. Since version 101. */
+  part: () => message("part", { request: count(), screen: z.string() }),
   done: () =>
     message("done", {
       request: count(),
@@ -137,7 +156,10 @@ const TO_CLIENT = {
       wasAttached: z.optional(z.boolean()),
       /** The addresses of the sessions that this one is being shown in. */
       shownIn: z.optional(strings()),
+      // Since version 101.
       outcome: z.optional(outcome()),
+      /** How many lines the limits of the history that was asked for have dropped. */
+      dropped: z.optional(count()),
     }),
   refused: () =>
     message("refused", {

@@ -1,4 +1,5 @@
 import type { Clock } from "../../ports/clock.ts";
+import type { RestoreOptions } from "../../screen/screen.ts";
 import type { ScreenModel } from "../../terminal/screen_model.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";
@@ -12,6 +13,8 @@ export interface AttachedTerminalOptions {
   readonly within?: string;
   /** Called when output stops being sent to it. */
   readonly onFreeze: () => void;
+  /** Called when it is sent output again. */
+  readonly onWake: () => void;
 }
 
 /**
@@ -31,7 +34,7 @@ export class AttachedTerminal {
   #state: AttachmentState = "live";
   #options: AttachedTerminalOptions;
   /** What is left of a restore. It goes ahead of the queue. */
-  #picture: Iterator<Uint8Array, undefined> | undefined;
+  #picture: Iterator<Uint8Array> | undefined;
   #queue: Uint8Array[] = [];
   #isSending = false;
   /** Present while the app has to wait for this client. */
@@ -55,8 +58,8 @@ export class AttachedTerminal {
   }
 
   /** Starts it off with the screen as it is now. The model must be current. */
-  restore(content: boolean): void {
-    this.#picture = this.#options.model.restore({ content });
+  restore(options: RestoreOptions): void {
+    this.#picture = this.#options.model.restore(options);
     this.#send();
   }
 
@@ -130,8 +133,7 @@ export class AttachedTerminal {
     const patience = this.#lastProgress + STALL_MS - clock.now();
     if (patience > 0) this.#watchdog = clock.after(patience, () => this.#checkForStall());
     else {
-      if (this.#state === "live") this.#state = "frozen";
-      this.#frozenAt = model.scrolled;
+      if (this.#state === "live") [this.#state, this.#frozenAt] = ["frozen", model.scrolled];
       this.#releaseApp();
       onFreeze();
     }
@@ -143,13 +145,25 @@ export class AttachedTerminal {
     if (!painted) this.#picture = undefined;
     const bytes = painted ?? this.#queue.shift();
     if (bytes) return { type: "bytes", bytes };
-    if (this.#state === "frozen") {
-      this.#picture = this.#options.model.restore({ since: this.#frozenAt });
-      this.#state = "live";
-      return { type: "repaint" };
-    }
+    if (this.#state === "frozen") return this.#wake();
     if (this.#exit) this.#state = "finished";
     return this.#exit;
+  }
+
+  #wake(): Message<"repaint"> {
+    const { model, onWake } = this.#options;
+    const since = this.#frozenAt;
+    const lost =
+      model.use(({ scrolled, historyRows, droppedLines }) =>
+        droppedLines > 0 ? scrolled - historyRows - since : 0
+      ) ?? 0;
+    if (lost > 0) {
+      this.warn(`${lost} rows left the history while this terminal was taking no output`);
+    }
+    this.#picture = model.restore({ since });
+    this.#state = "live";
+    onWake();
+    return { type: "repaint" };
   }
 
   #releaseApp(): void {

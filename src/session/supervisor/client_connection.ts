@@ -6,7 +6,7 @@ import { ProtocolError } from "../protocol/frames.ts";
 import type { Message, Request, ToSupervisor } from "../protocol/messages.ts";
 import type { AttachedTerminal } from "./attached_terminal.ts";
 import { failureText } from "./failure_text.ts";
-import { type Answer, answerPeek, answerPerform } from "./script_requests.ts";
+import { type Answer, answerPeek, answerPerform, sendAnswer } from "./script_requests.ts";
 import type { SupervisedSession } from "./session.ts";
 import type { WatchingTerminal } from "./watching_terminal.ts";
 
@@ -74,6 +74,12 @@ export class ClientConnection {
       case "reply":
         await session.terminal.model.ready();
         return session.reply(this.#demandAttached(), message.text);
+      case "describe": {
+        const attached = this.#demandAttached();
+        // Not awaited, so that the first keys do not wait for the model to load.
+        session.terminal.model.ready().then(() => session.describe(attached, message.replies));
+        return;
+      }
       case "resize":
         if (this.#watcher) return this.#watcher.resize(message.size);
         return session.resize(this.#demandAttached(), message.size);
@@ -131,7 +137,7 @@ export class ClientConnection {
     this.#requests.set(request, withdrawal);
     try {
       const answer = await this.#carryOut(message, withdrawal.signal);
-      this.#channel.send({ type: "done", request, ...answer });
+      await sendAnswer({ channel: this.#channel, clock: this.#session.clock }, request, answer);
     } catch (error) {
       const why = error instanceof UsageError ? "usage" : "failure";
       // Nobody reads the answer to a request that was withdrawn, and it could fill the pipe.

@@ -1,5 +1,3 @@
-import { completeEscape, withoutKeyProtocols } from "../../keys/encode.ts";
-import { OpenInput } from "../../keys/open_input.ts";
 import { type Clock, within } from "../../ports/clock.ts";
 import type { LogFile } from "../../ports/folder.ts";
 import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
@@ -16,6 +14,7 @@ import type { Store } from "../store/store.ts";
 import { AttachedTerminal } from "./attached_terminal.ts";
 import type { Banner } from "./banner.ts";
 import { failureText } from "./failure_text.ts";
+import { OwnerInput } from "./owner_input.ts";
 import { QueryRouter } from "./query_router.ts";
 import { RecordWriter } from "./record_writer.ts";
 import { SessionLog } from "./session_log.ts";
@@ -43,6 +42,8 @@ export interface SessionParts {
 type SessionState = "starting" | "running" | "exited" | "over";
 
 const HOUR_MS = 3_600_000;
+/** How long an answer waits for the record to agree with it. A slow disk then only delays `list`. */
+export const RECORD_WAIT_MS = 2000;
 
 /**
  * One app, and who is looking at it. No method awaits between checking who owns the session and
@@ -57,8 +58,7 @@ export class SupervisedSession {
   #log: SessionLog | undefined;
   #size: Size;
   #owner: AttachedTerminal | undefined;
-  /** What the owner has begun to send and not finished. */
-  #openInput = new OpenInput();
+  #ownerInput: OwnerInput;
   #watchers = new Set<WatchingTerminal>();
   #exits = new Listeners<[code: number]>();
   #exitCode: number | undefined;
@@ -66,7 +66,6 @@ export class SupervisedSession {
   #exited = Promise.withResolvers<number>();
   #over = Promise.withResolvers<void>();
   #linger: Disposable | undefined;
-  #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   #troubles = new Set<string>();
   /** The process must not end before the reason for that is on disk. */
   #noted: Promise<void> | undefined;
@@ -107,6 +106,7 @@ export class SupervisedSession {
       filter: (chunk) => handshake.filter(chunk),
       gathersFloods: true,
     });
+    this.#ownerInput = new OwnerInput(terminal);
     terminal.output.add((chunk) => this.#distribute(chunk));
     terminal.disconnects.add(() => {
       this.report("The app was ended", "its console host had gone");
@@ -165,18 +165,19 @@ export class SupervisedSession {
   /** Makes `channel` the owner, in place of any other. The model must be current. */
   attach(channel: SupervisorChannel, request: Message<"attach">): AttachedTerminal {
     const { clock, model } = this.terminal;
-    const onFreeze = () => this.#queries.terminalSilent();
     const attached = new AttachedTerminal({
       channel,
       clock,
       model,
       within: request.within,
-      onFreeze,
+      onFreeze: () => (this.#queries.terminalSilent(), this.#ownerInput.freeze()),
+      onWake: () => this.#ownerInput.arrive(),
     });
     this.#acknowledge(channel);
     this.#setOwner(attached, "displaced");
     this.resize(attached, request.size);
-    attached.restore(request.restore);
+    attached.restore({ content: request.restore, history: request.history });
+    this.#ownerInput.arrive();
     if (this.#exitCode !== undefined) attached.showExit(this.#exitCode);
     this.begin();
     return attached;
@@ -190,7 +191,7 @@ export class SupervisedSession {
   /** Sends the owner away. Resolves once the record says so, with whether there was one. */
   async detach(): Promise<boolean> {
     const wasAttached = this.#owner !== undefined;
-    await this.#setOwner(undefined, "detached");
+    await within(this.clock, RECORD_WAIT_MS, this.#setOwner(undefined, "detached"));
     return wasAttached;
   }
 
@@ -213,21 +214,20 @@ export class SupervisedSession {
 
   /** Resolves when the console has taken the input. What a displaced client types is dropped. */
   async type(from: AttachedTerminal, bytes: Uint8Array): Promise<void> {
-    if (from !== this.#owner) return;
-    const text = this.#decoder.decode(bytes);
-    this.#openInput.observe(text);
-    const endsInEscape = text.slice(-2).includes("\x1b");
-    const modes = endsInEscape ? this.terminal.model.modes : undefined;
-    // As a key record: had the terminal used the app's key protocol, it would not have sent ESC.
-    const plain = modes && withoutKeyProtocols(modes);
-    await this.terminal.input.offer(
-      plain ? completeEscape(text, plain) : bytes,
-    );
+    if (from === this.#owner) await this.#ownerInput.type(bytes);
   }
 
   /** The model must be current, or the query may not be known yet. */
   reply(from: AttachedTerminal, text: string): void {
-    if (from === this.#owner) this.#queries.replied(text);
+    if (from !== this.#owner) return;
+    this.terminal.model.use((screen) => screen.learnReply(text));
+    this.#queries.replied(text);
+  }
+
+  /** The model must be ready. */
+  describe(from: AttachedTerminal, replies: readonly string[]): void {
+    // What a terminal said just before it left still describes the last terminal.
+    if (from === (this.#owner ?? from)) this.#ownerInput.describe(replies);
   }
 
   resize(from: AttachedTerminal, size: Size): void {
@@ -294,10 +294,7 @@ export class SupervisedSession {
 
   #setOwner(owner: AttachedTerminal | undefined, why?: "displaced" | "detached"): Promise<void> {
     this.#owner?.dismiss(why);
-    // First, or all that follows would be part of a paste that it has left open.
-    const closing = this.#openInput.close(this.terminal.model.modes);
-    if (closing) this.terminal.input.offer(closing);
-    this.#openInput = new OpenInput();
+    this.#ownerInput.leave();
     this.#queries.terminalGone();
     this.#owner = owner;
     return this.#records.update({ attached: owner !== undefined });
@@ -308,7 +305,7 @@ export class SupervisedSession {
     await this.terminal.close().catch(() => {});
     await this.#log?.finish();
     // The record first, so that whoever hears of the exit finds it in the list.
-    await this.#records.update({ exitCode: code });
+    await within(this.clock, RECORD_WAIT_MS, this.#records.update({ exitCode: code }));
     this.#state = "exited";
     this.#exitCode = code;
     this.#owner?.showExit(code);

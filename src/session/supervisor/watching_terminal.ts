@@ -6,7 +6,7 @@ import { failureText } from "./failure_text.ts";
 import { WindowPainter } from "./window_painter.ts";
 
 const FRAME_MS = 30;
-/** The most history for one picture. A faster flood is shown with gaps, and is not slowed. */
+/** The most history for one picture. A faster flood is shown with counted gaps, and is not slowed. */
 export const MAX_ROWS_PER_FRAME = 1000;
 
 /**
@@ -18,7 +18,8 @@ export class WatchingTerminal implements Disposable {
   #terminal: Terminal;
   #painter: WindowPainter;
   #subscription: Disposable;
-  #scrolled = 0;
+  /** How many rows had scrolled off at the last picture. */
+  #scrolled: number | undefined;
   #isStale = false;
   #painting: Promise<void> | undefined;
   #exitSent: Promise<unknown> | undefined;
@@ -77,9 +78,12 @@ export class WatchingTerminal implements Disposable {
 
   #picture(): string {
     const { screen } = this.#terminal.model;
-    const since = Math.max(this.#scrolled, screen.scrolled - MAX_ROWS_PER_FRAME);
+    const since = Math.max(this.#scrolled ?? 0, screen.scrolled - MAX_ROWS_PER_FRAME);
+    const frame = screen.frame({ history: true, since });
+    const first = Math.max(since, screen.scrolled - screen.historyRows);
+    const skipped = first - (this.#scrolled ?? first);
     this.#isStale = false;
     this.#scrolled = screen.scrolled;
-    return this.#painter.paint(screen.frame({ history: true, since }));
+    return this.#painter.paint(frame, frame.history!.length > 0 ? skipped : 0);
   }
 }

@@ -14,9 +14,19 @@ export class WindowPainter {
     this.#size = size;
   }
 
-  /** The output that scrolls the frame's history into the terminal's own, and shows its rows. */
-  paint(frame: Frame): string {
-    const { cursor, history = [] } = frame;
+  /**
+   * The output that scrolls the frame's history into the terminal's own, and shows its rows.
+   *
+   * @param skipped How many rows between the last frame and this one's history are left out.
+   */
+  paint(frame: Frame, skipped: number): string {
+    const { cursor } = frame;
+    const gap = [...`[${skipped} rows skipped]`].map((text): Cell => ({
+      text,
+      width: 1,
+      dim: true,
+    }));
+    const history = [...skipped > 0 ? [gap] : [], ...frame.history ?? []];
     const top = Math.max(0, cursor.row + 1 - this.#size.rows);
     const rows = Array.from(
       { length: this.#size.rows },

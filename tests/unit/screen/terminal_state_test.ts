@@ -1,8 +1,11 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { MODES } from "../../../src/screen/mode_table.ts";
 import { ModeTracker } from "../../../src/screen/mode_tracker.ts";
+import { replyKind } from "../../../src/screen/query.ts";
 import { TERMINAL_QUERIES } from "../../../src/screen/terminal_queries.ts";
 import { decode, screenWith } from "./support.ts";
+
+const ALL_QUERIES = [...TERMINAL_QUERIES.values()].join("");
 
 const osc = (body) => `\x1b]${body}\x1b\\`;
 
@@ -145,10 +148,11 @@ Deno.test("a later reply is learnt, unless it only repeats a colour that the app
 });
 
 Deno.test("the queries for a terminal show nothing, change nothing and end with DA1", () => {
-  using terminal = screenWith(TERMINAL_QUERIES);
+  using terminal = screenWith(ALL_QUERIES);
   using screen = screenWith("");
   const replies = terminal.queries.map(({ answer }) => answer);
   assertEquals([decode(terminal.restore()), terminal.queries.at(-1).universal], ["", true]);
   screen.setTerminal(replies);
-  assertEquals(answersTo(screen, TERMINAL_QUERIES), replies);
+  assertEquals(answersTo(screen, ALL_QUERIES), replies);
+  assertEquals(replies.map(replyKind), [...TERMINAL_QUERIES.keys()]);
 });

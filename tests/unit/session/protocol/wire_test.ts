@@ -39,6 +39,12 @@ const MESSAGES = [
     '{"type":"detach","request":1}',
     '{"type":"status","request":1}',
     '{"type":"cancel","request":1}',
+    // Since version 101.
+    `{"type":"attach",${SIZE},"restore":true,"history":5}`,
+    '{"type":"describe","replies":["r"]}',
+    '{"type":"peek","request":1,"format":"text","history":true,"join":true}',
+    '{"type":"perform","request":1,"inputs":[{"text":"t"},{"paste":"p"},{"key":["Control","c"]}],' +
+    '"until":[{"text":"t"},{"exit":true}],"onlyNew":true,"settleMs":1,"timeoutMs":5,"print":true}',
   ].map((text) => [readToSupervisor, text]),
   ...[
     '{"type":"started","record":"r","tie":"none"}',
@@ -52,6 +58,9 @@ const MESSAGES = [
     '{"type":"exited","code":4294967295}',
     '{"type":"done","request":1,"screen":"s","exitCode":0,"wasAttached":true,"shownIn":["p"]}',
     '{"type":"refused","request":1,"why":"timeout","reason":"r","screen":"s"}',
+    // Since version 101.
+    '{"type":"part","request":1,"screen":"s"}',
+    '{"type":"done","request":1,"outcome":{"kind":"met","index":1},"dropped":2}',
   ].map((text) => [readToClient, text]),
 ];
 

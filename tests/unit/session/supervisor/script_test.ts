@@ -1,6 +1,5 @@
 import { assert, assertEquals, assertFalse, assertStringIncludes } from "@std/assert";
 import { MAX_OPEN_REQUESTS } from "../../../../src/session/supervisor/client_connection.ts";
-import { MAX_PEEKED_CELLS } from "../../../../src/session/supervisor/script_requests.ts";
 import { TimeoutError, UsageError } from "../../../../src/support/errors.ts";
 import { QUIET_MS } from "../../../../src/terminal/echo_wait.ts";
 import { assertFailed, numberedLines, track, World } from "../../../support/memory_sessions.ts";
@@ -195,15 +194,4 @@ Deno.test("a wait past the limit of one handle is refused, and the others go on"
   assertFailed(await world.attempt(handle.wait({ text: "go" })), "open at once", UsageError);
   app.print("go");
   await world.finish(Promise.all(waits));
-});
-
-Deno.test("a history too large to give as cells is refused, and still given as text", async () => {
-  const world = new World();
-  const { app, handle } = await world.start({ size: { columns: 2000, rows: 2 } });
-  const lines = numberedLines(1, MAX_PEEKED_CELLS / 2000 + 3);
-  await world.print(app, lines.join("\r\n"));
-
-  const cells = await world.attempt(handle.peek({ format: "json", scrollback: true }));
-  assertFailed(cells, "too many for json", UsageError);
-  assertEquals(await world.finish(handle.peek({ scrollback: true })), lines.join("\n"));
 });

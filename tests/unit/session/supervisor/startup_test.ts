@@ -149,7 +149,7 @@ Deno.test("run shows the very bytes of an app that ends at once, then its status
   await world.clock.advance(0);
   assertEquals(terminal.value, { kind: "exited", code: 0xc000_0005, wasSeen: true });
   assertStringIncludes(terminal.console.written, "hi\x07");
-  assertFalse(terminal.console.written.includes("\x1b[c"));
+  assertFalse(terminal.console.written.includes("\x1b[c\x1b[?9001h"));
   assertEquals(world.apps[0].typed, "\x1b[?61;22c");
   assertNothingLeft(world);
 });

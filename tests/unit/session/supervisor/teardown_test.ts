@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { STALL_MS } from "../../../../src/session/protocol/deadlines.ts";
+import { RECORD_WAIT_MS } from "../../../../src/session/supervisor/session.ts";
 import { HOME } from "../../../support/memory_host.ts";
 import { assertFailed, World } from "../../../support/memory_sessions.ts";
 
@@ -194,4 +195,16 @@ Deno.test("the log takes all output, past the history, after what it held", asyn
   const { app } = await world.start({ log: "build.log", scrollback: 0 });
   await world.print(app, "line\r\n".repeat(500));
   assertEquals(world.disk.files.get("/project/build.log"), `old\n${"line\r\n".repeat(500)}`);
+});
+
+Deno.test("a disk that stalls keeps the status from nobody", async () => {
+  const world = new World();
+  const { app, supervisor } = await world.start();
+  const terminal = await world.resume(1, { mode: "watch" });
+  const call = supervisor.call.bind(supervisor);
+  supervisor.call = (name, ...rest) =>
+    name.startsWith("folder.") ? new Promise(() => {}) : call(name, ...rest);
+  app.exit(7);
+  await world.clock.advance(RECORD_WAIT_MS);
+  assertEquals(terminal.value.code, 7);
 });
