@@ -1,6 +1,7 @@
 // What a terminal reports of the mouse, in the tracking mode and the encoding that an app has set.
 
 import type { Modes } from "../screen/frame.ts";
+import { CELL_PIXELS } from "../screen/grid/sixel.ts";
 import { DureError } from "../support/errors.ts";
 
 /** A cell. Both coordinates count from zero. */
@@ -45,8 +46,6 @@ const NEEDED = {
   drag: "release",
   scroll: "wheel up",
 } as const;
-/** The size of a cell that an app is told when it asks. */
-const CELL_PIXELS = { width: 10, height: 20 };
 /** The default encoding has one byte for each coordinate, and UTF-8's has two. */
 const LAST_CELL = { default: 222, utf8: 2014 };
 

@@ -1,6 +1,7 @@
 // The arguments of the test API, and how they are written in a scenario.
 
-import { UsageError } from "../../support/errors.ts";
+import * as z from "zod/mini";
+import { parseArgument } from "../../support/schema.ts";
 import type { Rectangle } from "../check/screen_copy.ts";
 import type { WantedStyle } from "../check/style.ts";
 
@@ -40,9 +41,10 @@ export function regexOf({ source, flags }: RegExp): string {
 }
 
 /** `{ expect: TEXT }` for text, and `{ expectRegex: PATTERN }` for a pattern. */
-export function soughtAs(key: string, sought: TextOrPattern | undefined): object {
-  if (sought === undefined) return {};
-  return sought instanceof RegExp ? { [`${key}Regex`]: regexOf(sought) } : { [key]: sought };
+export function soughtAs(key: string, sought: TextOrPattern): object {
+  return sought instanceof RegExp
+    ? { [`${key}Regex`]: regexOf(sought) }
+    : { [key]: sought ?? null };
 }
 
 /** A list of masks or of forbidden texts. What is no list is left for the schema to refuse. */
@@ -51,11 +53,15 @@ export function withPatterns(list: unknown): unknown {
   return list.map((each) => each instanceof RegExp ? { regex: regexOf(each) } : each);
 }
 
-/** `options` as keys of a step. They go through its schema, which refuses what does not belong. */
+/** The schema of a step checks their values, and which of them go with which call. */
+const optionsSchema = z.strictObject(Object.fromEntries(
+  ["deadlineMs", "until", "style", "count", "styles", "mask", "button", "modifiers"]
+    .map((key) => [key, z.optional(z.unknown())]),
+));
+
+/** `options` as keys of a step. */
 export function stepOptions(options: InputOptions & SnapshotOptions = {}): object {
-  if (typeof options !== "object" || options === null) {
-    throw new UsageError("The options must be an object in { }");
-  }
+  parseArgument(optionsSchema, options, "The options");
   const { until, mask, ...rest } = options;
-  return { ...rest, ...soughtAs("until", until), mask: withPatterns(mask) };
+  return { ...rest, ...until !== undefined && soughtAs("until", until), mask: withPatterns(mask) };
 }

@@ -63,7 +63,7 @@ export async function launchWith(
   const settings = {
     ...rest,
     command: parseArgument(appCommandSchema, command, "The command"),
-    ready: { ...soughtAs("until", ready) },
+    ready: ready ? { ...soughtAs("until", ready) } : undefined,
   };
   const fault = faultInArgument("The options");
   await checkPaths(host.files, settings, fault);

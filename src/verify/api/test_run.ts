@@ -79,9 +79,15 @@ export class TestRun implements AsyncDisposable {
   /** A call that the test does not await still runs in order, and its failure is not lost. */
   async #inTurn<T>(work: () => Promise<T>): Promise<T> {
     if (this.#closed) throw new UsageError("The app has been closed\nAwait each call before that");
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {});
-    return await result;
+    const [before, turn] = [this.#last, Promise.withResolvers<void>()];
+    this.#last = turn.promise;
+    // Plain awaits, unlike a chain of promises, keep the test's own line in an error's stack.
+    await before;
+    try {
+      return await work();
+    } finally {
+      turn.resolve();
+    }
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -18,8 +18,11 @@ import { StepFailure } from "./step_failure.ts";
 import { readText } from "./text_file.ts";
 
 const MAX_SNAPSHOT_MIB = 64;
-/** How long the screen must be still before it is written down as right. */
-const UPDATE_STILL_MS = 500;
+/**
+ * How long the screen must be still before it is written down as right. A cursor that the app draws
+ * itself blinks every 500 ms or more slowly, and one phase of that has to be enough.
+ */
+const UPDATE_STILL_MS = 400;
 
 /** Checks snapshots, or takes them. Each method throws a {@link StepFailure} if its step fails. */
 export class SnapshotSteps {

@@ -99,5 +99,7 @@ function hasStatus({ code, signal }: ExitStatus, wanted: ExitStep["code"]): bool
 
 function refuseStatus(exit: ExitStatus | undefined): void {
   if (!exit || exit.code === 0) return;
-  throw new StepFailure(`${describeExit(exit)}\nIf it is meant to, say so with an "exit" step`);
+  throw new StepFailure(
+    `${describeExit(exit)}\nIf it is meant to, say so with expectExit() or an "exit" step`,
+  );
 }

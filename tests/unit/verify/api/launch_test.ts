@@ -23,12 +23,13 @@ Deno.test("a check that does not come to hold throws with the screen", async () 
   await using app = await machine().launch({ ready: /^men\u00fc/i });
 
   const error = await assertRejects(
-    () => app.expectText("Saved", { deadlineMs: 1 }),
+    async () => await app.expectText("Saved", { deadlineMs: 1 }),
     ExpectationError,
   );
 
   assertMatch(error.message, /Expected the text "Saved" within 1 ms\n.*0 \| Menü/s);
   assertEquals(error.screen, "Menü");
+  assertMatch(error.stack, /launch_test\.ts/);
 });
 
 Deno.test("an app that does not get ready is not left running", async () => {
@@ -74,7 +75,8 @@ Deno.test("bad arguments are refused, with their cause", async () => {
   for (
     const [call, expected] of [
       [() => app.expectText(""), "must not be blank"],
-      [() => app.expectNoText(undefined), "does nothing"],
+      [() => app.expectNoText(undefined), "must be text"],
+      [() => app.expectNoText("a", { in: "history" }), '"in" is not a known key'],
       [() => app.expectText(/(?=a)/), "look-ahead"],
       [() => app.expectText("a", { timeout: 1 }), '"timeout" is not a known key'],
       [() => app.getByText("a").expectCount(undefined), '"count" must be'],

@@ -48,6 +48,18 @@ Deno.test("updating waits for a slow start, and through repaints of the same pic
   assertEquals(files.text(SNAP), "Done\n");
 });
 
+Deno.test("a screen whose cursor blinks can be written, and then passes", async () => {
+  const { verifyOne, files } = withSnapshot(undefined, (app, clock) => {
+    for (let at = 0; at < 5000; at += 500) {
+      clock.after(at, () => app.print(at % 1000 ? "\ra " : "\ra_"));
+    }
+  });
+
+  await verifyOne({ update: true });
+
+  assertEquals([files.text(SNAP), (await verifyOne()).failure], ["a_\n", undefined]);
+});
+
 Deno.test("updating keeps the old snapshot if the screen never rests", async () => {
   const { verifyOne, files } = withSnapshot("old\n", (app, clock) => {
     for (let at = 0; at < 3000; at += 100) clock.after(at, () => app.print(`\r${at}`));

@@ -113,7 +113,7 @@ Deno.test("Ctrl+C is sent to an app that does not read", async () => {
 });
 
 Deno.test("a crash just after the last step fails, and no snapshot is written", async () => {
-  const app = scripted([0, "Saved"], [560, (app) => app.exit(1)]);
+  const app = scripted([0, "Saved"], [460, (app) => app.exit(1)]);
   const texts = { "t/a.jsonc": scenario([ENTER, { snapshot: "end" }], READY) };
   const { verifyOne, files } = machine(texts, app);
 
