@@ -12,9 +12,9 @@ import type { BundledHost } from "./bundled_host.ts";
 import { ownVariable } from "./environment.ts";
 import { check, checkHresult } from "./error.ts";
 import {
-  CURRENT_PROCESS,
+  copyHandle,
   GENERIC_READ_WRITE,
-  Handle,
+  type Handle,
   openHandle,
   PROCESS_TERMINATE,
 } from "./handle.ts";
@@ -30,7 +30,7 @@ const PIPE_READMODE_MESSAGE = 2;
 const CONSOLE_HOST_VARIABLE = "DURE_CONSOLE_HOST";
 /** Windows gives a process five seconds to act on CTRL_CLOSE_EVENT, and then ends it. */
 const CLOSING_MS = 6000;
-/** What an HPCON points to, which conpty.dll and every Windows have to agree on. */
+/** What an HPCON points to, as in winconpty.h. conpty.dll and every Windows have to agree on it. */
 const PSEUDO_CONSOLE = { hostProcess: 16 };
 
 type Api = Bound<typeof CONPTY>;
@@ -64,6 +64,7 @@ export function startConsoleHost(launch: Launch, bundled: () => BundledHost): Co
 /** The console host process and our ends of its two pipes. */
 export class ConsoleHost {
   readonly handle: bigint;
+  readonly pid: number;
   #input: Pipe;
   #hostInput: HostInput;
   #output: Pipe;
@@ -115,7 +116,11 @@ export class ConsoleHost {
     this.#input = input;
     this.#output = output;
     this.handle = created.u64();
-    this.#process = hostProcessOf(this.handle);
+    const fields = new Deno.UnsafePointerView(Deno.UnsafePointer.create(this.handle)!);
+    const process = fields.getBigUint64(PSEUDO_CONSOLE.hostProcess);
+    this.pid = kernel32().GetProcessId(process);
+    // Closing the console closes the original.
+    this.#process = copyHandle(process, PROCESS_TERMINATE);
     if (startRow === undefined) return;
     // The answer to the host's cursor query, ahead of the query itself. Hosts up to 1.18 spin for
     // ever if their console closes while they wait for it, as it does when this process is killed.
@@ -198,23 +203,6 @@ export class ConsoleHost {
       fellSilent.resolve();
     });
   }
-}
-
-/** A copy of the handle, since closing the console closes the original. */
-function hostProcessOf(pseudoconsole: bigint): Handle | undefined {
-  const view = new Deno.UnsafePointerView(Deno.UnsafePointer.create(pseudoconsole)!);
-  const [original, copy] = [view.getBigUint64(PSEUDO_CONSOLE.hostProcess), new Struct(8)];
-  const isCopied = kernel32()
-    .DuplicateHandle(
-      CURRENT_PROCESS,
-      original,
-      CURRENT_PROCESS,
-      copy.bytes,
-      PROCESS_TERMINATE,
-      0,
-      0,
-    );
-  return isCopied ? new Handle("DuplicateHandle", copy.u64()) : undefined;
 }
 
 /** Sides wrap to 16 bits here, as they would in C. Callers that care check first. */

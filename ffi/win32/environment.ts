@@ -44,7 +44,8 @@ export function withoutDenoAdditions(environment: Environment): Environment {
  * Deno acts on these before any of our code runs: it opens a debugger port, loads other code,
  * writes coverage, sends telemetry or panics. From source it needs the few that find its packages.
  */
-const RUNTIME_VARIABLE = /^(NODE_|OTEL_|DENO_(?!(DIR|CERT|TLS_CA_STORE|AUTH_TOKENS)$))/i;
+const RUNTIME_VARIABLE =
+  /^(NODE_(?!EXTRA_CA_CERTS$)|OTEL_|DENO_(?!(DIR|CERT|TLS_CA_STORE|AUTH_TOKENS)$))/i;
 
 /** What dure's own helper processes get of `environment`. An app's is sent to them separately. */
 export function helperEnvironment(environment: Environment = userEnvironment()): Environment {

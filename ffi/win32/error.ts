@@ -44,8 +44,12 @@ export function check(call: string, result: number): void {
   if (result === 0) throw new Win32Error(call);
 }
 
+/** The upper half of an HRESULT whose lower half is a Win32 error. */
+const HRESULT_FROM_WIN32 = 0x8007;
+
 export function checkHresult(call: string, result: number): void {
-  if (result !== 0) throw new Win32Error(call, result);
+  if (result === 0) return;
+  throw new Win32Error(call, result >>> 16 === HRESULT_FROM_WIN32 ? result & 0xffff : result);
 }
 
 export function checkNtStatus(call: string, status: number): void {

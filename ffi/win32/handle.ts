@@ -1,7 +1,7 @@
 import { displayPath } from "../../src/support/display_path.ts";
 import { kernel32 } from "./api.ts";
 import { Win32Error } from "./error.ts";
-import { wide } from "./memory.ts";
+import { Struct, wide } from "./memory.ts";
 
 export const INVALID_HANDLE_VALUE = 0xffff_ffff_ffff_ffffn;
 /** The pseudo-handle that `GetCurrentProcess` returns. */
@@ -26,6 +26,13 @@ export class Handle implements Disposable {
     if (this.#value !== 0n) kernel32().CloseHandle(this.#value);
     this.#value = 0n;
   }
+}
+
+/** A handle of our own to what `value` refers to. Undefined if Windows refuses. */
+export function copyHandle(value: bigint, access: number): Handle | undefined {
+  const [self, copy] = [CURRENT_PROCESS, new Struct(8)];
+  const isCopied = kernel32().DuplicateHandle(self, value, self, copy.bytes, access, 0, 0);
+  return isCopied ? new Handle("DuplicateHandle", copy.u64()) : undefined;
 }
 
 export const PROCESS_TERMINATE = 1;

@@ -23,7 +23,7 @@ import { probeInputState } from "./input_probe.ts";
 import { askInputWatcher } from "./input_watcher.ts";
 import { createLifetimeJob, processCount, processIds, releaseJob } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
-import { hostProcessId, isAnyRunnable } from "./thread_states.ts";
+import { isAnyRunnable } from "./thread_states.ts";
 
 /** PowerShell does not count: its editor draws suggestions, which a wait has to see settle. */
 const PLAIN_SHELL = /\\cmd\.exe$/i;
@@ -111,7 +111,6 @@ class Conpty implements Pseudoconsole {
   readonly consoleHost: ConsoleHostChoice;
   #job: Handle;
   #host: ConsoleHost;
-  #hostPid: number;
   #traits: Traits;
   #hasExited = false;
 
@@ -119,7 +118,6 @@ class Conpty implements Pseudoconsole {
     this.#traits = traits;
     this.#job = job;
     this.#host = host;
-    this.#hostPid = hostProcessId(host.handle);
     this.pid = pid;
     this.consoleHost = host.choice;
     this.exited = waitForExit(process)
@@ -156,7 +154,7 @@ class Conpty implements Pseudoconsole {
   }
 
   async isBusy(): Promise<boolean> {
-    if (isAnyRunnable([this.#hostPid, ...processIds(this.#job)])) return true;
+    if (isAnyRunnable([this.#host.pid, ...processIds(this.#job)])) return true;
     // A read that has completed is ahead of this in the port's queue.
     await new Operation("Waiting for the completion port", this.#job).requeue();
     return false;

@@ -100,7 +100,7 @@ export function privateDirectoryAttributes(): Uint8Array<ArrayBuffer> {
  * For programs that an elevated dure runs: everyone reads, and only elevated administrators write.
  * The label also stops a file's owner, who could otherwise change the list while unelevated.
  */
-export const ADMINISTRATORS_SDDL =
+const ADMINISTRATORS_SDDL =
   "O:BAD:P(A;OICI;FA;;;BA)(A;OICI;FA;;;SY)(A;OICI;0x1200a9;;;BU)S:(ML;OICI;NW;;;HI)";
 
 export function administratorsDirectoryAttributes(): Uint8Array<ArrayBuffer> {

@@ -1,7 +1,7 @@
 // Whether processes have work to do. CPU time would not tell: a thread that waits for a processor
 // on a loaded machine uses none.
 
-import { kernel32, ntdll } from "./api.ts";
+import { ntdll } from "./api.ts";
 import { Struct } from "./memory.ts";
 
 const SYSTEM_PROCESS_INFORMATION = { kind: 5, size: 256, next: 0, threadCount: 4, pid: 80 };
@@ -9,16 +9,8 @@ const SYSTEM_THREAD_INFORMATION = { size: 80, state: 68 };
 const STATUS_INFO_LENGTH_MISMATCH = 0xc000_0004;
 /** Ready, Running, Standby, Transition and DeferredReady. */
 const RUNNABLE_STATES = [1, 2, 3, 6, 7];
-/** `hConPtyProcess` in winconpty.h's `PseudoConsole`, whose layout Windows itself depends on. */
-const HOST_PROCESS_OFFSET = 16;
 
 let table: Struct | undefined;
-
-/** The id of the console host behind a pseudoconsole that is still open. */
-export function hostProcessId(pseudoconsole: bigint): number {
-  const fields = new Deno.UnsafePointerView(Deno.UnsafePointer.create(pseudoconsole)!);
-  return kernel32().GetProcessId(fields.getBigUint64(HOST_PROCESS_OFFSET));
-}
 
 /** Whether a thread of one of these processes is running or waiting for a processor. */
 export function isAnyRunnable(pids: readonly number[]): boolean {

@@ -68,6 +68,17 @@ windowsTest(
   },
 );
 
+windowsTest("a host that policy blocks leaves the app to the system's, and says why", async () => {
+  await using sandbox = new Sandbox();
+  const ACCESS_DISABLED_BY_POLICY = 0x8007_04ec;
+  const blocked = { api: { CreatePseudoConsole: () => ACCESS_DISABLED_BY_POLICY } };
+
+  const host = await hostOfShell(sandbox, () => blocked);
+
+  assertEquals([host.kind, host.isFallback], ["system", true]);
+  assertStringIncludes(host.reason, "error 1260");
+});
+
 windowsTest("asking for the system's host touches nothing of the bundled one", async () => {
   await using sandbox = new Sandbox();
   let loads = 0;

@@ -1,5 +1,5 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { dirname, join } from "@std/path";
+import { dirname, join, toFileUrl } from "@std/path";
 import { systemDirectory } from "../../ffi/win32/paths.ts";
 import { Pipe, randomPipeName } from "../../ffi/win32/pipe.ts";
 import { quoteCommand } from "../../src/support/quote.ts";
@@ -9,6 +9,7 @@ import {
   DURE,
   fixtureApp,
   inTime,
+  projectPath,
   Sandbox,
   windowsTest,
 } from "../support/dure.ts";
@@ -178,3 +179,43 @@ windowsTest("--verbose says where the store and the program were found", async (
   }
   assertStringIncludes(listing.stderr, "is running");
 });
+
+windowsTest(
+  "deno task dure runs here, adds no variable, and fails if the app crashes",
+  async () => {
+    await using sandbox = new Sandbox();
+    const [{ tasks }, { imports }] = ["deno.json", "tests/winrig/import_map.json"]
+      .map((path) => JSON.parse(Deno.readTextFileSync(projectPath(path))));
+    // The project's own task, in a project whose packages are wherever these tests find them.
+    const names = Object.keys(imports).filter((name) => !name.endsWith("/"));
+    const config = sandbox.write(
+      "project/deno.json",
+      JSON.stringify({
+        tasks: { dure: tasks.dure, conpty: "true" },
+        imports: Object.fromEntries(names.map((name) => [name, import.meta.resolve(name)])),
+        lock: false,
+      }),
+    );
+    sandbox.write("project/.ci/dure.ts", `import "${toFileUrl(projectPath(".ci/dure.ts"))}";`);
+    // These tests may themselves run under `deno task`, which sets INIT_CWD only where it is absent.
+    const env = { INIT_CWD: sandbox.folder };
+    const dure = (...args) =>
+      sandbox.run([Deno.execPath(), "task", "--quiet", "--config", config, "dure", ...args], {
+        env,
+      });
+
+    const started = await dure(
+      "run",
+      "--detach",
+      "cmd",
+      "/d",
+      "/c",
+      "set >env.txt & exit -1073741819",
+    );
+    assertEquals(started.stdout, "1\n", started.stderr);
+    assertEquals((await dure("wait", "1", "--until-exit")).code, 1);
+
+    const variables = Deno.readTextFileSync(join(sandbox.folder, "env.txt"));
+    assertEquals(variables.match(/^(INIT_CWD|PWD|DURE_SOURCE|npm_config_user_agent|\?)=/gim), null);
+  },
+);

@@ -5,8 +5,10 @@ import { join, toFileUrl } from "@std/path";
 import { windowsContext } from "../../cli/api/sessions.ts";
 import { PERMISSION_FLAGS } from "../../cli/roles/own_command.ts";
 import { advapi32 } from "../../ffi/win32/api.ts";
+import { hostFolder } from "../../ffi/win32/bundled_host.ts";
 import { check, ERROR_ACCESS_DENIED, Win32Error } from "../../ffi/win32/error.ts";
 import {
+  CREATE_ALWAYS,
   CURRENT_PROCESS,
   GENERIC_READ,
   GENERIC_WRITE,
@@ -124,6 +126,15 @@ realWindowsTest("a less trusted program cannot type into a session", "labels", a
     if (elevated) assertDenied(() => openHandle(address, { access: GENERIC_READ }));
   }
   await assertAnswers(session);
+});
+
+realWindowsTest("a less trusted program cannot plant a DLL beside the host", "labels", () => {
+  const elevated = isElevated();
+  const planted = `${hostFolder(elevated)}\\planted.dll`;
+
+  using _lowered = lowerIntegrity(elevated ? MEDIUM : LOW);
+
+  assertDenied(() => openHandle(planted, { access: GENERIC_WRITE, disposition: CREATE_ALWAYS }));
 });
 
 realWindowsTest("a pipe name that is in use is never taken", "first instances", async () => {

@@ -64,7 +64,7 @@ Deno.test("what Deno adds to the environment is taken out, and nothing else is",
 
 Deno.test("a helper process gets no variable that Deno would act on, but finds its cache", () => {
   const acted = ["node_options", "NODE_CHANNEL_FD", "DENO_COVERAGE_DIR", "OTEL_DENO", "DENO_DIRT"];
-  const kept = { DENO_DIR: "D:\\deno", Path: "C:\\bin" };
+  const kept = { DENO_DIR: "D:\\deno", NODE_EXTRA_CA_CERTS: "D:\\ca.pem", Path: "C:\\bin" };
 
   assertEquals(
     helperEnvironment({ ...kept, ...Object.fromEntries(acted.map((name) => [name, "1"])) }),
