@@ -35,18 +35,20 @@ export class VerifyProgress implements Disposable {
   }
 
   result(result: ScenarioResult): void {
-    const { name, failure, durationMs, updated } = result;
+    const { name, failure, skipped, durationMs, updated } = result;
     const paint: Paint = (role, text) => this.#output.style(STYLES[role], text);
     const details = [
       ...updated.map((path) => `wrote ${escapeControls(path)}`),
       ...failure ? [...formatFailure(result, paint).split("\n"), ""] : [],
     ];
+    const [mark, note] = skipped === undefined
+      ? [failure ? paint("bad", "FAIL") : paint("good", "ok  "), formatDuration(durationMs)]
+      : [this.#output.style("yellow", "skip"), escapeControls(skipped)];
     this.#done++;
     this.#running.delete(name);
     this[Symbol.dispose]();
     this.#output.line([
-      `${failure ? paint("bad", "FAIL") : paint("good", "ok  ")} ${escapeControls(name)} ` +
-      paint("faint", `(${formatDuration(durationMs)})`),
+      `${mark} ${escapeControls(name)} ${paint("faint", `(${note})`)}`,
       ...details.map((line) => line && `     ${line}`),
     ].join("\n"));
     if (this.#running.size > 0) this.#draw();

@@ -50,20 +50,20 @@ export async function verifyWith(
     passed: scenarios.every(({ failure }) => !failure),
     scenarios,
     durationMs: clock.now() - began,
-    passedOver,
-    unusedSnapshots: unusedBy(all, snapshots),
+    passedOver: without(passedOver, all.flatMap(({ bases }) => bases)),
+    // By what the scenarios name and not by what ran, so a filter, shard or failure changes nothing.
+    unusedSnapshots: without(snapshots, all.flatMap((each) => each.snapshots)),
   };
   if (junit !== undefined) await files.replace(junit, renderJunit(result));
   if (report !== undefined) await files.replace(report, renderHtml(result));
   return result;
 }
 
-/** Goes by what the scenarios name, not by what ran, so a filter, shard or failure changes nothing. */
-function unusedBy(scenarios: readonly Scenario[], snapshots: readonly string[]): string[] {
+function without(paths: readonly string[], others: readonly string[]): string[] {
   // Many file systems do not tell letter case apart.
   const keyOf = (path: string) => resolve(path).toLowerCase();
-  const used = new Set(scenarios.flatMap((each) => each.snapshots.map(keyOf)));
-  return snapshots.filter((path) => !used.has(keyOf(path)));
+  const unwanted = new Set(others.map(keyOf));
+  return paths.filter((path) => !unwanted.has(keyOf(path)));
 }
 
 /** Reports every invalid file at once, so that one run is enough to mend them all. */
@@ -79,6 +79,15 @@ async function loadAll(
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       faults.push(error.message);
+    }
+  }
+  if (faults.length === 0) {
+    const used = scenarios.flatMap(({ path, bases }) => [path, ...bases]);
+    for (const path of without(sources.map(({ path }) => path), used)) {
+      faults.push(
+        `${path}: "steps" is missing, and no scenario of this run extends the file\n` +
+          "Add the steps, or run it with a scenario that extends it",
+      );
     }
   }
   if (faults.length > 0) throw new UsageError(faults.join("\n\n"));

@@ -9,14 +9,24 @@ const FONT_SIZE = 15;
 const FONTS = "'Cascadia Mono',Consolas,'DejaVu Sans Mono',Menlo,monospace";
 const BASELINE = 14;
 const MARGIN = 8;
+const OUTLINE_COLOR = "#ff4d6d";
+
+/** Neighbouring cells of one row. */
+export interface RowStretch {
+  readonly row: number;
+  readonly column: number;
+  width: number;
+}
 
 /**
  * The frame as an SVG image that refers to nothing outside itself and needs no style sheet, so it
  * can also be set inline in HTML. Every cell is on its column whatever fonts the viewer has.
+ *
+ * @param outlined Stretches of cells to draw a box around.
  */
-export function renderSvg(frame: Frame): string {
+export function renderSvg(frame: Frame, outlined: readonly RowStretch[] = []): string {
   const screen = { ...frame, size: { ...frame.size, rows: frame.rows.length } };
-  return [...svgParts(screen, () => allRows(frame))].join("");
+  return [...svgParts(screen, () => allRows(frame), outlined)].join("");
 }
 
 /**
@@ -27,6 +37,7 @@ export function renderSvg(frame: Frame): string {
 export function* svgParts(
   { size, cursor, title }: Pick<Frame, "size" | "cursor" | "title">,
   readRows: () => Iterable<readonly Cell[]>,
+  outlined: readonly RowStretch[] = [],
 ): Generator<string> {
   let rows = 0;
   for (const _ of readRows()) {
@@ -54,7 +65,15 @@ export function* svgParts(
     }
   }
   yield line(cursor.visible ? thinCursor(cursor, cursorRow * CELL_HEIGHT) : "");
+  yield line(outlines(outlined));
   yield "</g>\n</svg>\n";
+}
+
+function outlines(stretches: readonly RowStretch[]): string {
+  const boxes = stretches.map(({ row, column, width }) =>
+    rectangle(column * CELL_WIDTH, row * CELL_HEIGHT, width * CELL_WIDTH, CELL_HEIGHT)
+  );
+  return traced(boxes.join(""), OUTLINE_COLOR, ' stroke-width="2" class="outline"');
 }
 
 /** The row with the cell under the cursor in reverse video. */

@@ -5,19 +5,19 @@ import type { TerminalInput } from "../../terminal/input.ts";
 /** In UTF-16 units. An app that floods its terminal must not exhaust memory. */
 export const MAX_CAST_LENGTH = 64 * 1024 * 1024;
 
-/** A recording in asciicast v3, which asciinema plays. Each input is a marker in it. */
+/** A recording in asciicast v2, which asciinema 2 and 3 both play. Each input is a marker in it. */
 export class Asciicast {
   #clock: Clock;
   #lines: string[];
   #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   #length = 0;
-  #lastMs: number;
+  #beganMs: number;
 
   constructor(title: string, { columns, rows }: Size, clock: Clock) {
     const timestamp = Math.floor(clock.wallTime() / 1000);
-    this.#lines = [JSON.stringify({ version: 3, term: { cols: columns, rows }, timestamp, title })];
+    this.#lines = [JSON.stringify({ version: 2, width: columns, height: rows, timestamp, title })];
     this.#clock = clock;
-    this.#lastMs = Math.round(clock.now());
+    this.#beganMs = clock.now();
   }
 
   output(chunk: Uint8Array): void {
@@ -32,8 +32,9 @@ export class Asciicast {
     if (input && "resize" in input) this.#add("r", formatSize(input.resize));
   }
 
+  /** A marker, since the format has no event for it. */
   exit(code: number): void {
-    this.#add("x", String(code));
+    this.#add("m", `exit ${code}`);
   }
 
   text(): string {
@@ -41,11 +42,9 @@ export class Asciicast {
   }
 
   /** Gives the length of the event's line. */
-  #add(code: "o" | "m" | "r" | "x", data: string): number {
-    // Times are rounded, not intervals, so that the rounding does not add up.
-    const ms = Math.round(this.#clock.now());
-    const line = JSON.stringify([(ms - this.#lastMs) / 1000, code, data]);
-    this.#lastMs = ms;
+  #add(code: "o" | "m" | "r", data: string): number {
+    const seconds = Math.round(this.#clock.now() - this.#beganMs) / 1000;
+    const line = JSON.stringify([seconds, code, data]);
     this.#lines.push(line);
     return line.length;
   }

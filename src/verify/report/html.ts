@@ -1,9 +1,10 @@
 import { escapeMarkup } from "../../screen/render/markup.ts";
+import { renderSvg } from "../../screen/render/svg.ts";
 import type { ScenarioFailure, ScenarioResult, VerifyResult } from "../scenario/result.ts";
-import type { DiffLine } from "../scenario/snapshot.ts";
+import { differingCells } from "./differing_cells.ts";
 import { PAGE_SCRIPT } from "./page_script.ts";
 import { PAGE_STYLE } from "./page_style.ts";
-import { formatDuration, formatSummary } from "./text.ts";
+import { formatDiff, formatDuration, formatSummary } from "./text.ts";
 
 /** The page may load nothing and send nothing, wherever it is opened. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -68,12 +69,12 @@ class Templates {
 }
 
 function scenarioList(result: ScenarioResult, templates: Templates): string {
-  const { name, steps, failure, durationMs } = result;
+  const { name, steps, failure, skipped, durationMs } = result;
   const items = steps.map(({ label, status, durationMs, picture }, index) => {
     const view = status === "failed"
       ? failureView(failure!) + screenView(picture)
       : status === "skipped"
-      ? note("This step did not run.")
+      ? note(skipped === undefined ? "This step did not run." : `Skipped: ${skipped}`)
       : templates.isFull
       ? note("The page is full. Run fewer scenarios to see this screen.")
       : screenView(picture);
@@ -81,9 +82,10 @@ function scenarioList(result: ScenarioResult, templates: Templates): string {
     return `<li><button class="${status}" data-view="${templates.idOf(view)}">` +
       `${line(status, `${index === 0 ? "" : `${index}. `}${label}`, time)}</button></li>`;
   });
-  const status = failure ? "failed" : "passed";
+  const status = failure ? "failed" : skipped === undefined ? "passed" : "skipped";
+  const time = status === "skipped" ? status : formatDuration(durationMs);
   return `<details name="scenario"><summary class="${status}">` +
-    `${line(status, name, formatDuration(durationMs))}</summary>` +
+    `${line(status, name, time)}</summary>` +
     `<ol>\n${items.join("\n")}\n</ol></details>`;
 }
 
@@ -93,44 +95,23 @@ function line(status: keyof typeof MARKS, label: string, time: string): string {
 }
 
 function note(text: string): string {
-  return `<p class="note">${text}</p>`;
+  return `<p class="note">${escapeMarkup(text)}</p>`;
 }
 
 function screenView(picture: string | undefined): string {
   return picture ? `<div class="screens">${figure("Screen", picture)}</div>` : "";
 }
 
-function failureView({ message, diff }: ScenarioFailure): string {
-  const sides = diff
-    ? `<div class="screens diff">${figure("Expected", diffSide(diff, "expected"))}` +
-      `${figure("Actual", diffSide(diff, "actual"))}</div>`
-    : "";
-  return `<p class="message">${escapeMarkup(message)}</p>${sides}`;
+function failureView({ message, diff, snapshot }: ScenarioFailure): string {
+  const heading = `<p class="message">${escapeMarkup(message)}</p>`;
+  if (!diff || !snapshot) return heading;
+  const { expected, actual } = snapshot;
+  const cells = differingCells(expected, actual);
+  return `${heading}<div class="screens diff">${figure("Expected", renderSvg(expected, cells))}` +
+    `${figure("Actual", renderSvg(actual, cells))}</div>` +
+    `<pre>${escapeMarkup(formatDiff(diff).join("\n"))}</pre>`;
 }
 
 function figure(caption: string, markup: string): string {
   return `<figure><figcaption>${caption}</figcaption>${markup}</figure>`;
-}
-
-/** One side of a diff, with the part of each row that differs from the other side marked. */
-function diffSide(diff: readonly DiffLine[], side: "expected" | "actual"): string {
-  const rows = diff.flatMap(({ change, row, text }, index) => {
-    if (change !== "same" && change !== side) return [];
-    const other = row === undefined ? "" : diff[index + (side === "expected" ? 1 : -1)]?.text;
-    const content = change === "same" ? escapeMarkup(text) : markChange(text, other);
-    return [`<div class="${change}" data-row="${row ?? "style"}">${content}</div>`];
-  });
-  return `<div class="rows">${rows.join("")}</div>`;
-}
-
-function markChange(text: string, other: string): string {
-  const [own, theirs] = [[...text], [...other]];
-  const most = Math.min(own.length, theirs.length);
-  let start = 0;
-  let tail = 0;
-  while (start < most && own[start] === theirs[start]) start++;
-  while (start + tail < most && own.at(-1 - tail) === theirs.at(-1 - tail)) tail++;
-  const part = (from: number, to?: number) => escapeMarkup(own.slice(from, to).join(""));
-  const end = own.length - tail;
-  return `${part(0, start)}<mark>${part(start, end)}</mark>${part(end)}`;
 }

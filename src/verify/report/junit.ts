@@ -11,10 +11,11 @@ export function renderJunit({ scenarios, durationMs }: VerifyResult): string {
     errors: 0,
     time: seconds(durationMs),
   });
+  const skipped = scenarios.filter(({ skipped }) => skipped !== undefined).length;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites ${totals}>`,
-    `  <testsuite ${totals} skipped="0">`,
+    `  <testsuite ${totals} skipped="${skipped}">`,
     ...scenarios.flatMap(testCase).map((line) => `    ${line}`),
     "  </testsuite>",
     "</testsuites>\n",
@@ -22,8 +23,15 @@ export function renderJunit({ scenarios, durationMs }: VerifyResult): string {
 }
 
 function testCase(result: ScenarioResult): string[] {
-  const { name, path, durationMs, failure } = result;
+  const { name, path, durationMs, failure, skipped } = result;
   const about = attributes({ classname: "dure", name, file: path, time: seconds(durationMs) });
+  if (skipped !== undefined) {
+    return [
+      `<testcase ${about}>`,
+      `  <skipped ${attributes({ message: skipped })}/>`,
+      "</testcase>",
+    ];
+  }
   if (!failure) return [`<testcase ${about}/>`];
   const [message] = failure.message.split("\n");
   const detail = escapeMarkup(formatFailure(result));

@@ -18,10 +18,6 @@ function show(step) {
   document.querySelector("h2").textContent = labelOf(scenarioOf(step)) + " › " + labelOf(step);
   const view = document.getElementById(step.dataset.view).content.cloneNode(true);
   document.getElementById("view").replaceChildren(view);
-  // A wide screen's first difference may lie past the edge of its half of the page.
-  for (const rows of document.querySelectorAll(".rows")) {
-    rows.scrollLeft = (rows.querySelector("mark")?.offsetLeft ?? 0) - rows.clientWidth * 0.75;
-  }
   history.replaceState(null, "", "#" + steps.indexOf(step));
 }
 

@@ -55,22 +55,14 @@ h2 { margin: 0 0 .8rem; font: 600 15px/1.45 var(--mono); overflow-wrap: anywhere
 figure { min-width: 0; margin: 0; }
 figcaption { margin-bottom: .25rem; font-size: 12px; font-weight: 600; }
 svg { display: block; max-width: 100%; height: auto; border-radius: 6px; outline: 1px solid var(--rule); }
-.diff figure { flex: 1; }
-.rows {
-  position: relative; display: grid; overflow-x: auto; padding: .4rem 0;
-  border: 1px solid var(--rule); border-radius: 6px; font: 12px/1.35 var(--mono); white-space: pre;
+.diff { flex-wrap: wrap; }
+.diff figure { flex: 1 1 26rem; max-width: max-content; }
+pre {
+  margin: 0 0 .8rem; padding: .5rem .8rem; border-radius: 6px; background: var(--panel);
+  font: 12px/1.35 var(--mono); white-space: pre-wrap; overflow-wrap: anywhere;
 }
-.rows div::before {
-  content: attr(data-row); display: inline-block; width: 6ch; margin-right: 1.5ch;
-  color: var(--faint); text-align: right;
-}
-.expected { --tint: var(--good); }
-.actual { --tint: var(--bad); }
-.expected, .actual { background: color-mix(in srgb, var(--tint) 12%, transparent); }
-mark { background: color-mix(in srgb, var(--tint) 35%, transparent); color: inherit; }
 @media (max-width: 50rem) {
   body { grid-template: auto 35vh minmax(0, 1fr) / minmax(0, 1fr); }
   nav { border-right: 0; border-bottom: 1px solid var(--rule); }
-  .diff { flex-direction: column; }
 }
 `;

@@ -61,3 +61,16 @@ Deno.test("the notes count the files passed over, and list every unused snapshot
   assertEquals(unused, "4 snapshots that no scenario uses:\n  a\n  b\n  c\n  d\ufffd");
   assertEquals(formatNotes({ passedOver: [], unusedSnapshots: [] }), []);
 });
+
+Deno.test("a file without steps is a fault, unless a scenario extends it", async () => {
+  const { verify } = machine({
+    "t/a.jsonc": scenario([{ expect: "Hi" }], { extends: "base.jsonc" }),
+    "t/base.jsonc": '{ "command": ["app"], "extends": "env.jsonc" }',
+    "t/env.jsonc": '{ "env": {} }',
+  }, slowApp("Hi"));
+
+  const result = await verify();
+
+  assertEquals([namesOf(result), result.passedOver], [["a"], []]);
+  await assertRejects(() => verify({}, ["t/base.jsonc"]), UsageError, '"steps" is missing');
+});

@@ -2,9 +2,10 @@ import { assert, assertEquals, assertFalse, assertMatch, assertStringIncludes } 
 import { VerifyProgress } from "../../../../cli/verify_progress.ts";
 import { Screen } from "../../../../src/screen/screen.ts";
 import { Asciicast, MAX_CAST_LENGTH } from "../../../../src/verify/report/asciicast.ts";
+import { differingCells } from "../../../../src/verify/report/differing_cells.ts";
 import { MAX_SCREENS_LENGTH, renderHtml } from "../../../../src/verify/report/html.ts";
 import { renderJunit } from "../../../../src/verify/report/junit.ts";
-import { formatFailure } from "../../../../src/verify/report/text.ts";
+import { formatDiff, formatFailure, formatSummary } from "../../../../src/verify/report/text.ts";
 import { ManualClock } from "../../../support/manual_clock.ts";
 import { machine, scenario, slowApp } from "../scenario/harness.ts";
 
@@ -67,7 +68,7 @@ Deno.test("the page puts failures first, marks what differs and holds each scree
   const html = renderHtml(await mixedRun());
 
   assertEquals(html.match(/(?<=<summary class=")\w+/g), ["failed", "passed"]);
-  assertStringIncludes(html, '<div class="actual" data-row="1">&lt;b&gt;<mark>new</mark></div>');
+  assertEquals(html.match(/class="outline"/g).length, 2);
   const views = html.match(/(?<=data-view=")[\w-]+/g);
   assertEquals([views.length, new Set(views).size], [6, 3]);
   for (const id of views) assertStringIncludes(html, `<template id="${id}">`);
@@ -84,7 +85,7 @@ Deno.test("a page that is full still shows the screens of failed steps", () => {
   assertMatch(html.slice(MAX_SCREENS_LENGTH), /The page is full.*<svg id=kept>/s);
 });
 
-Deno.test("a cast has its header, then output, markers, resizes and the exit by interval", async () => {
+Deno.test("a cast has its header, then output, markers, resizes and the exit", async () => {
   const steps = [{ expect: "Hi" }, { resize: "30x5" }, { text: "q" }, { exit: 3 }];
   const { verify, files } = machine({ "t/a.jsonc": scenario(steps) }, (app, clock) => {
     clock.after(20, () => app.print("Hi"));
@@ -96,14 +97,14 @@ Deno.test("a cast has its header, then output, markers, resizes and the exit by 
   const [header, ...events] = files.text("o/a.cast").trimEnd().split("\n").map((l) =>
     JSON.parse(l)
   );
-  assertEquals([header.version, header.term], [3, { cols: 20, rows: 4 }]);
+  assertEquals([header.version, header.width, header.height], [2, 20, 4]);
   assertEquals(events, [
     [0.02, "o", "Hi"],
-    [0.1, "m", "resize 30x5"],
-    [0, "r", "30x5"],
-    [0.02, "m", 'text "q"'],
-    [0.25, "o", "Bye"],
-    [0, "x", "3"],
+    [0.12, "m", "resize 30x5"],
+    [0.12, "r", "30x5"],
+    [0.14, "m", 'text "q"'],
+    [0.39, "o", "Bye"],
+    [0.39, "m", "exit 3"],
   ]);
 });
 
@@ -138,4 +139,55 @@ Deno.test("live progress is one row at any width, and leaves only the results", 
   assertEquals(screen.text(), "ok   login (5 ms)\n[1/2] search (step 1 of 2)");
   progress.result({ name: "search", durationMs: 1500, updated: [] });
   assertEquals(screen.text(), "ok   login (5 ms)\nok   search (1.5 s)");
+});
+
+Deno.test("a diff shows the rows that differ, in text or in style, with two rows around them", () => {
+  const same = (row) => ({ change: "same", row, text: "=" });
+  const diff = Array.from({ length: 20 }, (_, row) => same(row));
+  diff.splice(5, 1, { change: "expected", row: 5, text: "a" }, {
+    change: "actual",
+    row: 5,
+    text: "b",
+  });
+  diff.push({ change: "actual", text: '19 0-0 bold "="' });
+
+  const gutters = formatDiff(diff).slice(1).map((line) => line.split("|")[0].replaceAll(" ", ""));
+
+  assertEquals(gutters.join(" "), "... 3 4 -5 +5 6 7 ... 17 18 19 +style");
+});
+
+Deno.test("a failure says so when the app has shown nothing", async () => {
+  for (const more of [{}, { ready: { until: "Hi" } }]) {
+    const texts = { "t/a.jsonc": scenario([{ snapshot: "s" }], more), "t/a.s.snap": "Hi" };
+
+    assertStringIncludes(formatFailure(await machine(texts).verifyOne()), "app has shown nothing");
+  }
+});
+
+Deno.test("cells differ by text or style, column by column, and a wide one as a whole", () => {
+  const frameOf = (text) => {
+    using screen = new Screen({ size: SIZE, scrollback: 0 });
+    screen.write(text);
+    return screen.frame();
+  };
+
+  assertEquals(differingCells(frameOf("ab日c\r\nxy"), frameOf("ab本c  !\r\nx\x1b[1my")), [
+    { row: 0, column: 2, width: 2 },
+    { row: 0, column: 7, width: 1 },
+    { row: 1, column: 1, width: 1 },
+  ]);
+});
+
+Deno.test("a skip is no pass in any report, and each gives its reason", async () => {
+  const texts = { "t/a.jsonc": scenario([{ exit: 0 }], { skip: "<needs> vim" }) };
+  const result = await machine(texts).verify();
+  const lines = [];
+  const output = { style: (_, text) => text, line: (text) => lines.push(text) };
+
+  new VerifyProgress(output).result(result.scenarios[0]);
+
+  assertEquals(lines, ["skip a (<needs> vim)"]);
+  assertMatch(formatSummary(result), /^0 passed, 1 skipped/);
+  assertMatch(renderJunit(result), /skipped="1".*<skipped message="&lt;needs&gt; vim"/s);
+  assertMatch(renderHtml(result), /<summary class="skipped">.*Skipped: &lt;needs&gt; vim/s);
 });
