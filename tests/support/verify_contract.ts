@@ -77,7 +77,7 @@ export function verifyContract({ test, realApps }) {
     assertEquals(read("a.end.snap"), "Name: Zoë\nHello, Zoë\n");
     assertStringIncludes(read("o/j.xml"), 'failures="1"');
     assertStringIncludes(read("o/r.html"), "Hello,");
-    assertMatch(read("o/a.cast"), /"x","0"\]\n$/);
+    assertMatch(read("o/a.cast"), /"m","exit 0"\]\n$/);
   });
 
   test("verify exits with 2 for no scenario or an invalid one", async () => {
