@@ -40,7 +40,7 @@ export const SHELL = ["cmd", "/d", "/k", "prompt", "$g"];
 /** Ends a test whose wait has no deadline of its own. A long run may take hours, and has none. */
 function testTimeout() {
   const isLongRun = Object.keys(Deno.env.toObject()).some((name) =>
-    /^DURE_(FAULT|LOAD|MUTATION|PASTE)/.test(name)
+    /^DURE_(COMMAND|FAULT|LOAD|MUTATION|PASTE)/.test(name)
   );
   return isLongRun ? undefined : 3 * DEADLINE_MS;
 }

@@ -19,6 +19,7 @@ async function prove(shell, program) {
   let starts = 0;
 
   for (const [index, command] of (await commandsFor(shell, COUNT, SEED)).entries()) {
+    if (index > 0 && index % 50 === 0) console.log(`${index} commands, ${faults.length} faults`);
     if (command.state === "starting" || !session) {
       await session?.kill();
       session = await sandbox.start(["--size", "80x20", "--", ...shell.command(program, starts++)]);
