@@ -37,7 +37,7 @@ export async function printCompletions([kind, ...before]: readonly string[]): Pr
     const { entries } = await windowsContext({}).store.list();
     return entries.map(({ record }) => record.name ?? String(record.id));
   };
-  // A key press is no occasion for an error message.
+  // Completion runs on a key press, where an error message would garble the line.
   const words = await completionsAfter(before, kind === "flag", sessions).catch(() => []);
   for (const word of words) stdout.line(word);
   return 0;

@@ -66,7 +66,7 @@ async function* trySession(context: Context, trial: Trial): AsyncGenerator<Findi
   const text = `doctor${crypto.randomUUID().slice(0, 8)}`;
   let topic = "start";
   try {
-    // A bad config has had its own finding.
+    // The config check has reported this error already.
     const settings = await loadSettings(context.store.folder).catch(() => DEFAULT_SETTINGS);
     const options = { settings, size: SIZE, attach: false };
     const command = trial.shellPrinting(text);
@@ -125,7 +125,7 @@ async function showThenClose(
   const app = host.binding.spawn({ command, size: SIZE, variables, consoleHost: "system" });
   const model = new ScreenModel({ size: SIZE, scrollback: 0 });
   const terminal = new Terminal({ app, model, clock });
-  // Only hosts that forward the app's VT ask what the terminal is, and they do so first of all.
+  // Only hosts from 1.22 on send DA1, and it is their first output.
   let firstQuery: string | undefined;
   terminal.answers.add(({ kind }) => firstQuery ??= kind);
   try {

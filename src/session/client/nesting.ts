@@ -28,7 +28,7 @@ export async function refuseLoop(
   target: SessionRecord,
 ): Promise<void> {
   const start = enclosingAddress(context);
-  // The variable can be cleared, but sharing the app's console cannot be hidden.
+  // DURE_SESSION_PIPE can be cleared, so also look for the app among this console's processes.
   const sharesConsole = target.app !== undefined && target.exitCode === undefined &&
     console.processIds().includes(target.app.pid);
   if (sharesConsole || start === target.address) throw loop(target, "inside");

@@ -85,7 +85,7 @@ export class Store {
     const ids = files.map(idOfFileName).filter((id) => id !== undefined).sort((a, b) => a - b);
     const isWanted = (record: Claim | SessionRecord) => name === undefined || isNamed(record, name);
     const listing: Listing = { entries: [], problems: [] };
-    // Together, so that files which are slow to open cost one wait between them.
+    // Read in parallel, so that several slow files take no longer than one.
     for (const outcome of await Promise.allSettled(ids.map((id) => this.#get(id, isWanted)))) {
       if (outcome.status === "fulfilled") outcome.value && listing.entries.push(outcome.value);
       else if (outcome.reason instanceof BadRecordError) listing.problems.push(outcome.reason);
@@ -180,7 +180,7 @@ export class Store {
 
   /** Keeps a line for `dure doctor`. It must hold nothing from a screen. Never fails. */
   noteFailure(text: string): Promise<void> {
-    // Each rewrites the file, so two at once would keep only one.
+    // Notes are queued: each rewrites the whole file, so two at once would lose one.
     return this.#noting = this.#noting.then(() => this.#note(text));
   }
 

@@ -41,7 +41,7 @@ export class ClientConnection {
     }
     for (const request of this.#requests.values()) request.abort();
     this.#scope.dispose();
-    // Once the client that started the session has gone, nobody is owed its first bytes.
+    // If this was the starter, the app's first output need no longer be held back for it.
     this.#session.begin();
     await this.#channel.close();
   }

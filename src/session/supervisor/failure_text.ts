@@ -7,7 +7,7 @@ import { DureError } from "../../support/errors.ts";
 export function failureText(error: unknown): string {
   if (error instanceof DureError) return error.message;
   if (!(error instanceof Error)) return "an unknown error";
-  // Only past the message is a line that looks like a frame sure to be one.
+  // Skip the message first: it may quote text that looks like a stack frame.
   const stack = error.stack?.includes(error.message) ? error.stack : "";
   const frames = stack.slice(stack.indexOf(error.message) + error.message.length)
     .split("\n").filter((line) => /^\s+at /.test(line));
