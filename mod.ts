@@ -15,12 +15,14 @@ export type { Screen } from "./src/screen/screen.ts";
 export type { Until } from "./src/terminal/condition.ts";
 
 // Sessions
-export { kill, list, open, start } from "./cli/api/sessions.ts";
+export { events, kill, list, open, start } from "./cli/api/sessions.ts";
 export type { StartOptions, StoreOptions } from "./cli/api/sessions.ts";
 export type { PeekOptions, Session, WaitResult } from "./src/session/client/session.ts";
 export { waitAny } from "./src/session/client/session.ts";
 export type { Conditions, SendOptions, WaitOptions } from "./src/session/client/wait_options.ts";
-export type { KeyboardInput } from "./src/terminal/input.ts";
+export type { SessionEvent } from "./src/session/client/events.ts";
+export type { Lines, ReadOptions } from "./src/session/client/streams.ts";
+export type { KeyboardInput, SessionInput } from "./src/terminal/input.ts";
 export type { PeekFormat } from "./src/session/protocol/messages.ts";
 export type { SessionInfo } from "./src/session/client/session_info.ts";
 
@@ -89,7 +91,7 @@ export type { LaunchOptions } from "./src/verify/api/launch.ts";
 export type { ClickOptions, Locator, MouseTarget } from "./src/verify/api/locators.ts";
 export type { TestApp } from "./src/verify/api/test_app.ts";
 export { ExpectationError } from "./src/verify/api/test_run.ts";
-export type { Rectangle } from "./src/verify/check/screen_copy.ts";
+export type { Rectangle } from "./src/terminal/locate/screen_copy.ts";
 export type { WantedStyle } from "./src/verify/check/style.ts";
 
 // Scenarios

@@ -18,7 +18,12 @@ export type Flags = Readonly<Record<string, Flag>>;
 /** Carries a command out, and gives its exit status. */
 export type Action = (invocation: Invocation) => number | Promise<number>;
 
-const SESSION_OPERANDS = { required: "SESSION", optional: "[SESSION]", several: "SESSION…" };
+const SESSION_OPERANDS = {
+  required: "SESSION",
+  optional: "[SESSION]",
+  several: "SESSION…",
+  any: "[SESSION]…",
+};
 
 export interface Command {
   readonly name: string;
@@ -51,9 +56,13 @@ export const GLOBAL_FLAGS: Flags = {
 
 const ID_FLAG: Flag = { value: "SESSION", help: "Another way to give SESSION" };
 
+export function takesSeveralSessions({ session }: Command): boolean {
+  return session === "several" || session === "any";
+}
+
 /** Every flag that `command` takes. */
 export function flagsOf(command: Command): Flags {
-  const id = { ...ID_FLAG, repeats: command.session === "several" };
+  const id = { ...ID_FLAG, repeats: takesSeveralSessions(command) };
   return { ...command.flags, ...(command.session && { id }), ...GLOBAL_FLAGS };
 }
 

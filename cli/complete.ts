@@ -2,7 +2,7 @@
 // no update when dure changes.
 
 import { windowsContext } from "./api/sessions.ts";
-import { flagsOf } from "./command.ts";
+import { flagsOf, takesSeveralSessions } from "./command.ts";
 import { commandNamed, firstWords } from "./commands.ts";
 import { stdout } from "./output.ts";
 
@@ -26,7 +26,7 @@ export async function completionsAfter(
   const operands = words.filter((word, i) => !word.startsWith("--") && !takesValue(words[i - 1]));
   if (command.takesProgram && operands.length > (command.operands?.length ?? 0)) return [];
   if (wantsFlag) return Object.keys(flags).map((flag) => `--${flag}`);
-  if (command.session === "several") return await sessions();
+  if (takesSeveralSessions(command)) return await sessions();
   if (operands.length > 0 || words.includes("--id")) return [];
   return command.session ? await sessions() : command.choices ?? [];
 }

@@ -2,7 +2,7 @@ import { parseArgs } from "@std/cli/parse-args";
 import { parseDuration } from "../src/support/duration.ts";
 import { UsageError } from "../src/support/errors.ts";
 import { closest } from "../src/support/suggest.ts";
-import { type Command, type Flags, flagsOf, usageOf } from "./command.ts";
+import { type Command, type Flags, flagsOf, takesSeveralSessions, usageOf } from "./command.ts";
 
 const YEAR_MS = 365 * 86_400_000;
 
@@ -155,7 +155,7 @@ export class Invocation {
   #takeSessions(): string[] {
     const { session } = this.command;
     const sessions = [...this.all("id")];
-    while (session === "several" || (session && sessions.length === 0)) {
+    while (takesSeveralSessions(this.command) || (session && sessions.length === 0)) {
       const at = this.#words.findIndex((word) => "operand" in word);
       if (at < 0) break;
       sessions.push(this.operands[0]);
@@ -167,7 +167,7 @@ export class Invocation {
   #checkOperands(): void {
     const { session = "optional", operands = [], takesProgram } = this.command;
     const required = operands.filter((name) => !name.startsWith("["));
-    const missing = session !== "optional" && this.sessions.length === 0
+    const missing = session !== "optional" && session !== "any" && this.sessions.length === 0
       ? "SESSION"
       : required[this.operands.length] ?? (takesProgram && !this.program[0] ? "COMMAND" : "");
     const usage = `Usage: ${usageOf(this.command)}`;

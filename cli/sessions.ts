@@ -2,7 +2,7 @@
 
 import { SessionConnection } from "../src/session/client/connection.ts";
 import type { Context } from "../src/session/client/context.ts";
-import { chooseSession, findSession } from "../src/session/client/find.ts";
+import { chooseSession, findSession, findSessions } from "../src/session/client/find.ts";
 import { Session } from "../src/session/client/session.ts";
 import { infoOf } from "../src/session/client/session_info.ts";
 import type { SessionRecord } from "../src/session/store/record.ts";
@@ -32,12 +32,8 @@ export async function sessionOf(invocation: Invocation): Promise<Session> {
 /** A connection to each session that the command line names, once for each. */
 export async function connectionsOf(invocation: Invocation): Promise<SessionConnection[]> {
   const context = contextOf(invocation);
-  const records = new Map<number, SessionRecord>();
-  for (const selector of invocation.sessions) {
-    const record = await findSession(context, selector);
-    records.set(record.id, record);
-  }
-  return records.values().map((record) => new SessionConnection(context, record)).toArray();
+  const records = await findSessions(context, invocation.sessions);
+  return records.map((record) => new SessionConnection(context, record));
 }
 
 /** Says that a history which was printed has lost its beginning. */

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { windowsHost } from "../../ffi/win32/host.ts";
 import { type Context, createContext } from "../../src/session/client/context.ts";
+import { type SessionEvent, streamEvents } from "../../src/session/client/events.ts";
 import { findSession } from "../../src/session/client/find.ts";
 import { Session } from "../../src/session/client/session.ts";
 import { infoOf, type SessionInfo } from "../../src/session/client/session_info.ts";
@@ -34,6 +35,10 @@ const startSchema = lazily(() =>
     executable: z.optional(z.string()),
     killOnDispose: z.optional(z.boolean()),
   })
+);
+
+const eventsSchema = lazily(() =>
+  z.extend(storeSchema(), { signal: z.optional(z.instanceof(AbortSignal)) })
 );
 
 function contextFor(options: StoreOptions): Context {
@@ -125,6 +130,26 @@ export async function list(options: StoreOptions = {}): Promise<SessionInfo[]> {
   const unreadable = firstUnreadable(problems);
   if (unreadable) throw unreadable;
   return entries.map(infoOf);
+}
+
+/**
+ * The events of all sessions, present and future, until the loop is left or `signal` is aborted.
+ *
+ * @example
+ * ```ts
+ * import { events, start } from "@dure/dure";
+ *
+ * await using session = await start(["cmd"], { killOnDispose: true });
+ * for await (const event of events()) {
+ *   if (event.type === "found" && event.session === session.id) break;
+ * }
+ * ```
+ */
+export function events(
+  options: StoreOptions & { readonly signal?: AbortSignal } = {},
+): AsyncGenerator<SessionEvent> {
+  const { home, signal } = parseArgument(eventsSchema(), options, "The options");
+  return streamEvents(windowsContext({ home }), undefined, signal);
 }
 
 /**

@@ -1,7 +1,8 @@
 import { parseKey } from "../../src/keys/chord.ts";
+import type { CellPosition } from "../../src/keys/mouse.ts";
 import { sendRequest } from "../../src/session/client/wait_options.ts";
 import { UsageError } from "../../src/support/errors.ts";
-import { inputTooLong, type KeyboardInput, MAX_INPUT_LENGTH } from "../../src/terminal/input.ts";
+import { inputTooLong, MAX_INPUT_LENGTH, type SessionInput } from "../../src/terminal/input.ts";
 import type { Invocation } from "../invocation.ts";
 import { connectionsOf } from "../sessions.ts";
 import { performAndReport, waitOptionsOf } from "../until.ts";
@@ -18,15 +19,24 @@ export default async function (invocation: Invocation): Promise<number> {
   return await performAndReport(invocation, connections, sendRequest(inputs, options));
 }
 
-/** The texts and keys, in the order given. */
-export function inputsOf(invocation: Invocation): KeyboardInput[] {
-  const inputs = invocation.inOrder([undefined, "key", "enter"]).map((
-    { flag, value },
-  ): KeyboardInput =>
-    flag === undefined ? { text: value } : { key: flag === "enter" ? "Enter" : parseKey(value) }
-  );
+/** The texts, keys and uses of the mouse, in the order given. */
+export function inputsOf(invocation: Invocation): SessionInput[] {
+  const inputs = invocation.inOrder([undefined, "key", "enter", "click", "scroll"])
+    .map(({ flag, value }): SessionInput => {
+      if (flag === undefined) return { text: value };
+      if (flag === "click") return { click: placeOf(value) };
+      if (flag !== "scroll") return { key: flag === "enter" ? "Enter" : parseKey(value) };
+      if (/^[-+]?\d+$/.test(value)) return { scroll: Number(value) };
+      throw invocation.fault(
+        `--scroll takes a whole number, not ${JSON.stringify(value)}`,
+        "Give the notches to turn the wheel down, or a negative number for up",
+      );
+    });
   if (inputs.length === 0) {
-    throw invocation.fault("There is nothing to send", "Give TEXT, --key KEY or --enter");
+    throw invocation.fault(
+      "There is nothing to send",
+      "Give TEXT, --key KEY, --enter, --click or --scroll",
+    );
   }
   // Typed one after the other, `ls Enter` or `echo hi` would run together.
   const stray = inputs.find((each, at) => at > 0 && "text" in each && "text" in inputs[at - 1]);
@@ -40,6 +50,11 @@ export function inputsOf(invocation: Invocation): KeyboardInput[] {
     throw invocation.fault("Standard input can be sent only once");
   }
   return inputs;
+}
+
+function placeOf(text: string): string | CellPosition {
+  const [, column, row] = /^(\d+),(\d+)$/.exec(text) ?? [];
+  return column === undefined ? text : { column: Number(column), row: Number(row) };
 }
 
 function readStandardInput(): string {

@@ -1,11 +1,11 @@
 import type { Size } from "../support/size.ts";
-import { Grid, type GridListener, type Position } from "./grid.ts";
 import { BG_PROTECTED, type CellStyle, COLOR, penOf, UNSTYLED } from "./grid/cell_style.ts";
 import { clearScreen, EDITING_ESCAPES, EDITING_SEQUENCES, fillWithE } from "./grid/editing.ts";
 import { address, MOVING_CONTROLS, MOVING_ESCAPES, MOVING_SEQUENCES } from "./grid/movement.ts";
 import { Printer } from "./grid/printer.ts";
 import { RECTANGLE_SEQUENCES } from "./grid/rectangles.ts";
 import { resizeGrid } from "./grid/resize.ts";
+import { Grid, type GridListener, type Position } from "./grid.ts";
 import { MAX_LINK_LENGTH, MAX_REPEAT } from "./limits.ts";
 import type { Device, ScreenName } from "./mode_state.ts";
 import type { Pen } from "./pen.ts";

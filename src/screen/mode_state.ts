@@ -1,5 +1,5 @@
-import { ASCII_CHARSETS, type Charsets, DESIGNATORS } from "./charsets.ts";
 import { AppReports } from "./app_reports.ts";
+import { ASCII_CHARSETS, type Charsets, DESIGNATORS } from "./charsets.ts";
 import { ColorChanges } from "./color_changes.ts";
 import type { Modes } from "./frame.ts";
 import { KittyStack } from "./kitty_stack.ts";

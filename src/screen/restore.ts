@@ -1,8 +1,8 @@
 import { ASCII_CHARSETS, changeCharsets } from "./charsets.ts";
 import type { Mark } from "./emulator.ts";
-import type { Area, Grid } from "./grid.ts";
 import { CLUSTER, CODE_POINT, Row, WIDE } from "./grid/row.ts";
 import { TAB_WIDTH } from "./grid/tab_stops.ts";
+import type { Area, Grid } from "./grid.ts";
 import type { SavedCursor, ScreenName } from "./mode_state.ts";
 import { INSERT, ORIGIN, SIDE_MARGINS } from "./mode_table.ts";
 import { Painter } from "./painter.ts";

@@ -3,8 +3,8 @@ import { Listeners } from "../support/listeners.ts";
 import { sameSize, type Size } from "../support/size.ts";
 import type { ReportedDirectory, ReportedProgress } from "./app_reports.ts";
 import type { Cell, Cursor, Frame, Modes } from "./frame.ts";
-import type { Region } from "./grid.ts";
 import type { Row } from "./grid/row.ts";
+import type { Region } from "./grid.ts";
 import { History } from "./history/history.ts";
 import {
   type HistoryBounds,

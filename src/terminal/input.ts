@@ -2,13 +2,15 @@
 
 import * as z from "zod/mini";
 import { type Chord, isKey, parseKey } from "../keys/chord.ts";
-import type { MouseReport } from "../keys/mouse.ts";
+import type { CellPosition, MouseReport } from "../keys/mouse.ts";
 import { UsageError } from "../support/errors.ts";
 import { lazily, type OneOf, oneOfSchema, readBy, rule, type ShapeOf } from "../support/schema.ts";
-import type { Size } from "../support/size.ts";
+import { MAX_SIDE, type Size } from "../support/size.ts";
+import { CONDITIONS } from "./condition.ts";
 
 /** The most text of one request, in UTF-16 code units. */
 export const MAX_INPUT_LENGTH = 16 * 1024 * 1024;
+const MAX_NOTCHES = 1000;
 
 interface KeyboardValues<Key> {
   /** Typed text, in which a line end presses Enter. */
@@ -19,9 +21,20 @@ interface KeyboardValues<Key> {
   key: Key;
 }
 
+interface PointerValues {
+  /** Clicks on the one place that shows this text, or on a cell. */
+  click: string | CellPosition;
+  /** Turns the wheel down this many notches, or up if negative. */
+  scroll: number;
+}
+
+/** One use of the mouse in a session. */
+export type Pointing = OneOf<PointerValues>;
 /** One input from the keyboard, as a caller writes it. */
 export type KeyboardInput = OneOf<KeyboardValues<string | Chord>>;
-/** The same once it has been checked. */
+/** One input for a session, as a caller writes it. */
+export type SessionInput = KeyboardInput | Pointing;
+/** A keyboard input once it has been checked. */
 export type Typed = OneOf<KeyboardValues<Chord>>;
 /** One thing that a terminal does to its app. */
 export type TerminalInput = Typed | { readonly resize: Size } | {
@@ -39,14 +52,35 @@ export function keyboardShape(): ShapeOf<KeyboardValues<Chord>> {
   return { text: textSchema(), paste: textSchema(), key: readBy(z.unknown(), readKey) };
 }
 
-export const keyboardInputSchema = lazily(() => oneOfSchema(keyboardShape()));
+export const sessionInputSchema = lazily(() => {
+  const index = z.int().check(z.gte(0), z.lt(MAX_SIDE));
+  const click = z.union([
+    CONDITIONS.text.schema(),
+    z.strictObject({ column: index, row: index }),
+  ], { error: `must be text that is not blank, or a column and a row from 0 to ${MAX_SIDE - 1}` });
+  return oneOfSchema<KeyboardValues<Chord> & PointerValues>({
+    ...keyboardShape(),
+    click,
+    scroll: notchesSchema(),
+  });
+});
+
+export function isTyped(input: Typed | Pointing): input is Typed {
+  return !("click" in input || "scroll" in input);
+}
+
+/** Notches of the mouse wheel: down, or up if negative. */
+export function notchesSchema(): z.ZodMiniType<number> {
+  const notZero = rule<number>("must not be 0", (notches) => notches !== 0);
+  return z.int().check(z.minimum(-MAX_NOTCHES), z.maximum(MAX_NOTCHES), notZero);
+}
 
 /** The text that `input` types or pastes. */
-export function textOfInput(input: TerminalInput): string {
+export function textOfInput(input: TerminalInput | Pointing): string {
   return "text" in input ? input.text : "paste" in input ? input.paste : "";
 }
 
-export function lengthOfInputs(inputs: readonly TerminalInput[]): number {
+export function lengthOfInputs(inputs: readonly (TerminalInput | Pointing)[]): number {
   return inputs.reduce((sum, input) => sum + textOfInput(input).length, 0);
 }
 

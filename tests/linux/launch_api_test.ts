@@ -1,4 +1,4 @@
-import { linuxTest } from "../support/linux.ts";
 import { launchContract } from "../support/launch_contract.ts";
+import { linuxTest } from "../support/linux.ts";
 
 launchContract(linuxTest);

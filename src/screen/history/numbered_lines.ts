@@ -1,5 +1,5 @@
-import type { Grid } from "../grid.ts";
 import type { Row } from "../grid/row.ts";
+import type { Grid } from "../grid.ts";
 import { type Excerpt, type History, later } from "./history.ts";
 import { type LinePiece, linePieces } from "./line_pieces.ts";
 import { RowWriter } from "./row_writer.ts";
@@ -28,6 +28,8 @@ export interface LineReading {
   readonly next: number;
   /** How many lines from `since` up to `next` are no longer kept whole. */
   readonly dropped: number;
+  /** The highest number that has been given to a line. The cursor may have gone back since. */
+  readonly highest: number;
 }
 
 /** Numbers the lines of the main screen on from those of its history. */
@@ -103,7 +105,8 @@ export class NumberedLines {
     const next = Math.max(first, current);
     const kept = end.index - from.index + Math.max(current - end.line - skipped, 0);
     const isCut = from.isMidLine && from.line >= first && (unfinished || from.line < current);
-    return { pieces, next, dropped: Math.max(next - first - kept + Number(isCut), 0) };
+    const dropped = Math.max(next - first - kept + Number(isCut), 0);
+    return { pieces, next, dropped, highest: this.#told };
   }
 
   /** As far as the end of the cursor's line. */

@@ -1,3 +1,4 @@
+import type { Size } from "../../support/size.ts";
 import { FIRST_PROTOCOL_VERSION, type Message } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
 import { connect } from "./connect.ts";
@@ -23,6 +24,12 @@ export class SessionConnection implements AsyncDisposable {
     const { id, protocolVersion } = this.record;
     if (request.join && protocolVersion === FIRST_PROTOCOL_VERSION) throw tooOld(id, "join rows");
     return await this.ask({ type: "peek", ...request }, options);
+  }
+
+  async resize(size: Size): Promise<void> {
+    const { id, protocolVersion } = this.record;
+    if (protocolVersion === FIRST_PROTOCOL_VERSION) throw tooOld(id, "resize without a terminal");
+    await this.ask({ type: "setSize", size });
   }
 
   /** Types, then waits. A timeout or an exit is part of the report, and collects nothing. */

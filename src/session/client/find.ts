@@ -30,6 +30,19 @@ export async function findSession(
   );
 }
 
+/** The session of each id or name, once for each session. */
+export async function findSessions(
+  context: Context,
+  selectors: readonly (string | number)[],
+): Promise<SessionRecord[]> {
+  const records = new Map<number, SessionRecord>();
+  for (const selector of selectors) {
+    const record = await findSession(context, selector);
+    records.set(record.id, record);
+  }
+  return [...records.values()];
+}
+
 /**
  * The session that a user who names none means: the only one that was started in this directory.
  * Otherwise `ask` is shown them all, and gives an id or a name.

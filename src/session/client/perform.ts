@@ -2,7 +2,7 @@
 
 import { DureError, TimeoutError } from "../../support/errors.ts";
 import { describeUntil, type Until } from "../../terminal/condition.ts";
-import { lengthOfInputs, textOfInput } from "../../terminal/input.ts";
+import { isTyped, lengthOfInputs, textOfInput } from "../../terminal/input.ts";
 import type { WaitOutcome } from "../../terminal/request.ts";
 import { FIRST_PROTOCOL_VERSION, type Message } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
@@ -20,6 +20,8 @@ export interface WaitReport {
   readonly exitCode?: number;
   /** How many older lines the history had dropped, if the screen comes with it. */
   readonly dropped?: number;
+  /** What the mouse was waiting for when time ran out. */
+  readonly awaited?: string;
 }
 
 export async function perform(
@@ -28,21 +30,21 @@ export async function perform(
   request: ScriptRequest,
   signal?: AbortSignal,
 ): Promise<WaitReport> {
-  const { outcome, screen = "", exitCode, dropped } =
+  const { outcome, screen = "", exitCode, dropped, awaited } =
     record.protocolVersion === FIRST_PROTOCOL_VERSION
       ? await drive(requests, record, request, signal)
       : await requests.ask({ type: "perform", ...request }, { signal });
   if (!outcome) throw new DureError(`Session ${record.id} did not say how the request ended`);
   const index = outcome.kind === "met" ? outcome.index : undefined;
   const condition = index === undefined ? undefined : request.until[index];
-  return { outcome, condition, screen, exitCode, dropped };
+  return { outcome, condition, screen, exitCode, dropped, awaited };
 }
 
 /** Why a request that was not met has failed. */
 export function errorOfReport(
   id: number,
   { inputs, until, settleMs, timeoutMs = 0 }: ScriptRequest,
-  { outcome, screen, exitCode }: WaitReport,
+  { outcome, screen, exitCode, awaited: aim }: WaitReport,
 ): DureError | undefined {
   if (outcome.kind === "met") return undefined;
   const awaited = describeUntil(until) +
@@ -61,7 +63,10 @@ export function errorOfReport(
       (outcome.typed !== undefined && total > 0
         ? `, having typed ${outcome.typed} of ${total} characters`
         : "");
-  return new TimeoutError(`Timed out after ${timeoutMs / 1000} s waiting for ${what}`, screen);
+  return new TimeoutError(
+    `Timed out after ${timeoutMs / 1000} s waiting for ${aim ?? what}`,
+    screen,
+  );
 }
 
 /** For a supervisor of dure 0.1, which takes a text, then keys, and one condition in a request. */
@@ -72,6 +77,7 @@ async function drive(
   signal?: AbortSignal,
 ): Promise<Partial<WaitReport>> {
   const parts: Pick<Message<"drive">, "text" | "paste" | "keys">[] = [];
+  if (!inputs.every(isTyped)) throw tooOld(id, "use the mouse");
   for (const input of inputs) {
     if ("key" in input && parts.length > 0) parts.at(-1)!.keys.push([...input.key]);
     else {

@@ -121,7 +121,7 @@ export class Requests {
         const answer = this.#open.get(message.request);
         this.#open.delete(message.request);
         if (message.type === "done") answer?.resolve(message);
-        else answer?.reject(errorOf(message));
+        else answer?.reject(errorOfRefusal(message));
       }
     } catch (error) {
       this.close(lostSupervisor(this.#id, messageOf(error)));
@@ -137,7 +137,7 @@ export function notResponding(id: number): DureError {
   );
 }
 
-function errorOf({ why, reason, screen = "" }: Message<"refused">): DureError {
+export function errorOfRefusal({ why, reason, screen = "" }: Message<"refused">): DureError {
   if (why === "timeout") return new TimeoutError(reason, screen);
   return why === "usage" ? new UsageError(reason) : new DureError(reason);
 }

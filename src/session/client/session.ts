@@ -2,14 +2,17 @@ import * as z from "zod/mini";
 import type { Frame } from "../../screen/frame.ts";
 import { NoSuchSessionError, UsageError } from "../../support/errors.ts";
 import { lazily, parseArgument } from "../../support/schema.ts";
+import { type Size, sizeSchema } from "../../support/size.ts";
 import type { Until } from "../../terminal/condition.ts";
-import type { KeyboardInput } from "../../terminal/input.ts";
+import type { SessionInput } from "../../terminal/input.ts";
 import { PEEK_FORMATS, type PeekFormat } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
 import { firstToMeet, SessionConnection } from "./connection.ts";
 import type { Context } from "./context.ts";
+import { type SessionEvent, streamEvents } from "./events.ts";
 import { killSession } from "./kill.ts";
 import { errorOfReport, type ScriptRequest, type WaitReport } from "./perform.ts";
+import { gatherLines, type Lines, type ReadOptions, streamLines } from "./streams.ts";
 import {
   type Conditions,
   type SendOptions,
@@ -51,6 +54,10 @@ const peekSchema = lazily(() =>
   }))
 );
 
+const signalSchema = lazily(() =>
+  z.strictObject({ signal: z.optional(z.instanceof(AbortSignal)) })
+);
+
 /** Each handle's connection, which is no part of the public API. */
 const connections = new WeakMap<Session, SessionConnection>();
 
@@ -82,7 +89,7 @@ export class Session implements AsyncDisposable {
    * @throws {TimeoutError} With the last screen.
    */
   async send(
-    input: string | readonly KeyboardInput[],
+    input: string | readonly SessionInput[],
     options: SendOptions = {},
   ): Promise<WaitResult> {
     const request = sendRequest(input, options);
@@ -116,6 +123,34 @@ export class Session implements AsyncDisposable {
   /** The screen as data: cells, cursor, modes and title. */
   async frame(options: Omit<PeekOptions, "format"> = {}): Promise<Frame> {
     return JSON.parse(await this.peek({ ...options, format: "json" }));
+  }
+
+  /**
+   * The finished lines of the history and the screen, and a cursor to go on from.
+   *
+   * @throws {UsageError} For a cursor that the session has not reached.
+   */
+  read(options: ReadOptions = {}): Promise<Lines> {
+    return gatherLines(streamLines(this.#connection.context, this.#connection.record, options));
+  }
+
+  /**
+   * The same in batches, and then new lines as they are finished, until the app has ended. A slow
+   * reader does not slow the app: it is told how many lines it has missed.
+   */
+  follow(options: ReadOptions = {}): AsyncGenerator<Lines> {
+    return streamLines(this.#connection.context, this.#connection.record, options, true);
+  }
+
+  /** What happens in the session from the first event, `found`, until it has ended. */
+  events(options: { readonly signal?: AbortSignal } = {}): AsyncGenerator<SessionEvent> {
+    const { signal } = parseArgument(signalSchema(), options, "The options");
+    return streamEvents(this.#connection.context, [this.#connection.record], signal);
+  }
+
+  /** @throws {DureError} If a terminal is attached, since the session has that one's size. */
+  async resize(size: Size): Promise<void> {
+    await this.#connection.resize(parseArgument(sizeSchema(), size, "The size"));
   }
 
   /** Gives the attached terminal back to its shell. False if none was attached. */

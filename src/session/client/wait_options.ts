@@ -7,19 +7,22 @@ import { lazily, parseArgument, rule } from "../../support/schema.ts";
 import { parseUntil, type Until, untilListSchema } from "../../terminal/condition.ts";
 import {
   inputTooLong,
-  type KeyboardInput,
-  keyboardInputSchema,
   lengthOfInputs,
   MAX_INPUT_LENGTH,
+  type SessionInput,
+  sessionInputSchema,
   textOfInput,
-  type Typed,
 } from "../../terminal/input.ts";
+import { regexOf } from "../../terminal/wait/pattern.ts";
 import type { ScriptRequest } from "./perform.ts";
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
 
+/** A `RegExp` is run as RE2, with its `i` and `s` flags. */
+type UntilOrRegExp = Until | RegExp | { readonly regex: RegExp };
+
 /** One condition, or several of which the first to hold ends the wait. */
-export type Conditions = Until | readonly Until[];
+export type Conditions = UntilOrRegExp | readonly UntilOrRegExp[];
 
 export interface WaitOptions {
   /** The default is 30 s, and no limit when the exit is waited for. `Infinity` lifts it. */
@@ -63,18 +66,18 @@ const sendSchema = lazily(() =>
   })
 );
 
-const inputsSchema = lazily(() => z.array(keyboardInputSchema()));
+const inputsSchema = lazily(() => z.array(sessionInputSchema()));
 
 /** @throws {UsageError} */
 export function sendRequest(
-  input: string | readonly KeyboardInput[],
+  input: string | readonly SessionInput[],
   options: SendOptions,
 ): ScriptRequest {
   const { keys = [], paste } = parseArgument(sendSchema(), options, "The options");
   const given = typeof input === "string" ? [{ text: input }] : input;
   const inputs = parseArgument(inputsSchema(), given, "The input")
-    .filter((each) => "key" in each || textOfInput(each) !== "")
-    .map((each): Typed => paste && "text" in each ? { paste: each.text } : each)
+    .filter((each) => !("text" in each || "paste" in each) || textOfInput(each) !== "")
+    .map((each) => paste && "text" in each ? { paste: each.text } : each)
     .concat(keys.map((key) => ({ key: parseKey(key) })));
   if (lengthOfInputs(inputs) > MAX_INPUT_LENGTH) throw inputTooLong();
   const until = options.until === undefined ? [] : parseConditions(options.until);
@@ -91,11 +94,25 @@ export function waitRequest(until: Conditions, options: WaitOptions): ScriptRequ
 }
 
 function parseConditions(until: Conditions): Until[] {
-  if (!Array.isArray(until)) return [parseUntil(until)];
-  return parseArgument(untilListSchema().check(z.minLength(1)), until, "The conditions");
+  if (!Array.isArray(until)) return [parseUntil(withoutRegExp(until))];
+  return parseArgument(
+    untilListSchema().check(z.minLength(1)),
+    until.map(withoutRegExp),
+    "The conditions",
+  );
 }
 
-function requestOf(inputs: Typed[], until: Until[], options: WaitOptions): ScriptRequest {
+function withoutRegExp(until: unknown): unknown {
+  if (until instanceof RegExp) return { regex: regexOf(until) };
+  const { regex } = Object(until);
+  return regex instanceof RegExp ? { ...Object(until), regex: regexOf(regex) } : until;
+}
+
+function requestOf(
+  inputs: ScriptRequest["inputs"],
+  until: Until[],
+  options: WaitOptions,
+): ScriptRequest {
   const awaitsExit = until.some((each) => "exit" in each);
   const limit = options.timeoutMs ?? (awaitsExit ? Infinity : DEFAULT_TIMEOUT_MS);
   return {

@@ -7,8 +7,9 @@
 import * as z from "zod/mini";
 import { sizeSchema as size } from "../../support/size.ts";
 import { untilListSchema, untilSchema } from "../../terminal/condition.ts";
-import { keyboardInputSchema } from "../../terminal/input.ts";
+import { sessionInputSchema } from "../../terminal/input.ts";
 import type { WaitOutcome } from "../../terminal/request.ts";
+import { happeningSchema } from "./events.ts";
 import { ProtocolError, type WireFrame } from "./frames.ts";
 import { commandSchema, startShape } from "./start_options.ts";
 
@@ -92,7 +93,7 @@ const TO_SUPERVISOR = {
   perform: () =>
     message("perform", {
       request: count(),
-      inputs: z.array(keyboardInputSchema()),
+      inputs: z.array(sessionInputSchema()),
       until: untilListSchema(),
       onlyNew: z.boolean(),
       settleMs: z.optional(count()),
@@ -118,6 +119,18 @@ const TO_SUPERVISOR = {
       /** Since version 101. */
       join: z.optional(z.boolean()),
     }),
+  /** Answered with `lines` until `done`. Since version 101. */
+  read: () =>
+    message("read", {
+      request: count(),
+      since: z.optional(count()),
+      tail: z.optional(count()),
+      follow: z.boolean(),
+    }),
+  /** Answered with `subscribed`, then each `event` until `done`. Since version 101. */
+  events: () => message("events", { request: count(), fromStart: z.boolean() }),
+  /** Resizes a session that no terminal is attached to. Since version 101. */
+  setSize: () => message("setSize", { request: count(), size: size() }),
   detach: () => message("detach", { request: count() }),
   status: () => message("status", { request: count() }),
   cancel: () => message("cancel", { request: count() }),
@@ -148,6 +161,12 @@ const TO_CLIENT = {
 
   /** A long screen comes in parts, of which `done` has the last. Since version 101. */
   part: () => message("part", { request: count(), screen: z.string() }),
+  // These three are since version 101.
+  /** `text` may end within a line. `cursor` is the number of the first line that has not ended. */
+  lines: () =>
+    message("lines", { request: count(), text: z.string(), cursor: count(), dropped: count() }),
+  subscribed: () => message("subscribed", { request: count() }),
+  event: () => message("event", { request: count(), time: z.number(), event: happeningSchema() }),
   done: () =>
     message("done", {
       request: count(),
@@ -158,6 +177,8 @@ const TO_CLIENT = {
       shownIn: z.optional(strings()),
       // Since version 101.
       outcome: z.optional(outcome()),
+      /** What the mouse was waiting for when time ran out. */
+      awaited: z.optional(z.string()),
       /** How many lines the limits of the history that was asked for have dropped. */
       dropped: z.optional(count()),
     }),
@@ -188,7 +209,9 @@ export type Message<T extends (ToSupervisor | ToClient)["type"]> = Extract<
 >;
 
 /** A message that gets `done` or `refused`. */
-export type Request = Message<"perform" | "drive" | "peek" | "detach" | "status">;
+export type Request = Message<
+  "perform" | "drive" | "peek" | "read" | "events" | "setSize" | "detach" | "status"
+>;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();

@@ -6,12 +6,23 @@ import { ProtocolError } from "../protocol/frames.ts";
 import type { Message, Request, ToSupervisor } from "../protocol/messages.ts";
 import type { AttachedTerminal } from "./attached_terminal.ts";
 import { failureText } from "./failure_text.ts";
-import { type Answer, answerPeek, answerPerform, sendAnswer } from "./script_requests.ts";
+import { sendLines } from "./line_sender.ts";
+import type { Responder } from "./responder.ts";
+import {
+  type Answer,
+  answerPeek,
+  answerPerform,
+  answerSetSize,
+  sendAnswer,
+} from "./script_requests.ts";
 import type { SupervisedSession } from "./session.ts";
 import type { WatchingTerminal } from "./watching_terminal.ts";
 
 /** The most sends and waits that one connection may have open. */
 export const MAX_OPEN_REQUESTS = 256;
+
+/** Requests that may stay open, while the connection takes others. */
+const LASTING: readonly Request["type"][] = ["perform", "read", "events"];
 
 /** One connection to a session. Whatever goes wrong with it ends it, and nothing else. */
 export class ClientConnection {
@@ -103,7 +114,7 @@ export class ClientConnection {
         // Answers would pile up for a client that asks and does not read.
         await this.#channel.flushed();
         const answered = this.#answer(message);
-        if (message.type !== "perform") await answered;
+        if (!LASTING.includes(message.type)) await answered;
       }
     }
   }
@@ -136,8 +147,9 @@ export class ClientConnection {
     const withdrawal = new AbortController();
     this.#requests.set(request, withdrawal);
     try {
-      const answer = await this.#carryOut(message, withdrawal.signal);
-      await sendAnswer({ channel: this.#channel, clock: this.#session.clock }, request, answer);
+      const { clock } = this.#session;
+      const responder = { channel: this.#channel, clock, signal: withdrawal.signal };
+      await sendAnswer(responder, request, await this.#carryOut(message, responder));
     } catch (error) {
       const why = error instanceof UsageError ? "usage" : "failure";
       // Nobody reads the answer to a request that was withdrawn, and it could fill the pipe.
@@ -151,17 +163,28 @@ export class ClientConnection {
 
   async #carryOut(
     message: Exclude<Request, { type: "drive" }>,
-    signal: AbortSignal,
+    responder: Responder,
   ): Promise<Answer> {
     const session = this.#session;
     if (message.type === "status") return { shownIn: session.shownIn };
     if (message.type === "detach") return { wasAttached: await session.detach() };
-    if (message.type === "perform" && this.#requests.size > MAX_OPEN_REQUESTS) {
+    if (LASTING.includes(message.type) && this.#requests.size > MAX_OPEN_REQUESTS) {
       throw new UsageError(`One handle may have ${MAX_OPEN_REQUESTS} sends and waits open at once`);
     }
     await session.terminal.model.ready();
-    return message.type === "peek"
-      ? await answerPeek(session.terminal, message)
-      : await answerPerform(session, message, signal);
+    switch (message.type) {
+      case "peek":
+        return await answerPeek(session.terminal, message);
+      case "perform":
+        return await answerPerform(session, message, responder.signal);
+      case "setSize":
+        return answerSetSize(session, message);
+      case "read":
+        await sendLines(responder, session.terminal, message);
+        return {};
+      case "events":
+        await session.events.sendTo(responder, message);
+        return {};
+    }
   }
 }

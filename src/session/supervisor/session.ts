@@ -13,6 +13,7 @@ import type { SessionRecord } from "../store/record.ts";
 import type { Store } from "../store/store.ts";
 import { AttachedTerminal } from "./attached_terminal.ts";
 import type { Banner } from "./banner.ts";
+import { EventLog } from "./event_log.ts";
 import { failureText } from "./failure_text.ts";
 import { OwnerInput } from "./owner_input.ts";
 import { QueryRouter } from "./query_router.ts";
@@ -52,6 +53,7 @@ export const RECORD_WAIT_MS = 2000;
 export class SupervisedSession {
   readonly clock: Clock;
   readonly terminal: Terminal;
+  readonly events: EventLog;
   #parts: SessionParts;
   #records: RecordWriter;
   #queries: QueryRouter;
@@ -80,6 +82,7 @@ export class SupervisedSession {
       );
     this.#size = parts.size;
     this.clock = parts.clock;
+    this.events = new EventLog(parts.clock);
     const answer = (reply: string) => void this.terminal.input.answer(reply);
     this.#queries = new QueryRouter(parts.clock, answer);
     this.#records = new RecordWriter(
@@ -108,6 +111,7 @@ export class SupervisedSession {
     });
     this.#ownerInput = new OwnerInput(terminal);
     terminal.output.add((chunk) => this.#distribute(chunk));
+    model.changes.add(() => this.events.noteTitle(model.use((screen) => screen.title)));
     terminal.disconnects.add(() => {
       this.report("The app was ended", "its console host had gone");
       terminal.hangUp();
@@ -131,6 +135,10 @@ export class SupervisedSession {
   /** Resolves with the app's status once that is in the record. */
   get exited(): Promise<number> {
     return this.#exited.promise;
+  }
+
+  get isAttached(): boolean {
+    return this.#owner !== undefined;
   }
 
   get isOver(): boolean {
@@ -190,7 +198,7 @@ export class SupervisedSession {
 
   /** Sends the owner away. Resolves once the record says so, with whether there was one. */
   async detach(): Promise<boolean> {
-    const wasAttached = this.#owner !== undefined;
+    const wasAttached = this.isAttached;
     await within(this.clock, RECORD_WAIT_MS, this.#setOwner(undefined, "detached"));
     return wasAttached;
   }
@@ -231,13 +239,15 @@ export class SupervisedSession {
   }
 
   resize(from: AttachedTerminal, size: Size): void {
-    if (from !== this.#owner || sameSize(size, this.#size)) return;
-    this.#size = size;
     try {
-      this.terminal.resize(size);
+      if (from === this.#owner) this.setSize(size);
     } catch {
       // The app has ended, or keeps its size. Neither is a reason to turn a client away.
     }
+  }
+
+  setSize(size: Size): void {
+    if (!sameSize(size, this.#size)) this.terminal.resize(this.#size = size);
   }
 
   /** Lets a session go whose status has reached someone. */
@@ -293,6 +303,8 @@ export class SupervisedSession {
   }
 
   #setOwner(owner: AttachedTerminal | undefined, why?: "displaced" | "detached"): Promise<void> {
+    if (this.#owner) this.events.add({ type: "detached" });
+    if (owner) this.events.add({ type: "attached" });
     this.#owner?.dismiss(why);
     this.#ownerInput.leave();
     this.#queries.terminalGone();
@@ -309,6 +321,7 @@ export class SupervisedSession {
     this.#state = "exited";
     this.#exitCode = code;
     this.#owner?.showExit(code);
+    this.events.add({ type: "exited", exitCode: code });
     this.#exits.notify(code);
     this.#exited.resolve(code);
     this.#linger = this.clock.after(this.#parts.lingerHours * HOUR_MS, () => this.#end());
@@ -327,6 +340,7 @@ export class SupervisedSession {
 
   #end(): void {
     this.#state = "over";
+    this.events.close();
     this.#over.resolve();
   }
 }

@@ -88,6 +88,16 @@ export async function regexPattern(source: string, clock: Clock): Promise<Patter
   };
 }
 
+/** The RE2 form of `pattern`. `^` and `$` hold at the ends of each line, with the flag or without. */
+export function regexOf({ source, flags }: RegExp): string {
+  const modes = flags.replace(/[^is]/g, "");
+  const escaped = source.replace(
+    /\\(?:u([\da-f]{4})|u\{([\da-f]+)\}|.)/gi,
+    (all, short, long) => short ?? long ? `\\x{${short ?? long}}` : all,
+  );
+  return modes ? `(?${modes})${escaped}` : escaped;
+}
+
 function explain(source: string, error: unknown): string {
   const reason = messageOf(error).replace(/^error parsing regexp: /, "")
     // The engine quotes the pattern with our flag in front of it.

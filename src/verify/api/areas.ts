@@ -2,8 +2,8 @@
 
 import { fromFileUrl } from "@std/path";
 import { UsageError } from "../../support/errors.ts";
+import type { Rectangle } from "../../terminal/locate/screen_copy.ts";
 import type { TextPlace } from "../check/checks.ts";
-import type { Rectangle } from "../check/screen_copy.ts";
 import type { WantedStyle } from "../check/style.ts";
 import {
   type CallOptions,

@@ -1,8 +1,9 @@
 // The arguments of the test API, and how they are written in a scenario.
 
+import { regexOf } from "../../terminal/wait/pattern.ts";
 import * as z from "zod/mini";
 import { parseArgument } from "../../support/schema.ts";
-import type { Rectangle } from "../check/screen_copy.ts";
+import type { Rectangle } from "../../terminal/locate/screen_copy.ts";
 import type { WantedStyle } from "../check/style.ts";
 
 /** Text as it stands, or a pattern. A pattern runs as RE2: no look-around or back-references. */
@@ -28,16 +29,6 @@ export interface SnapshotOptions extends CallOptions {
   readonly styles?: boolean;
   /** What it leaves out: each match of a text or a pattern, or a rectangle of the screen. */
   readonly mask?: readonly (TextOrPattern | Rectangle)[];
-}
-
-/** The RE2 form of `pattern`. `^` and `$` hold at the ends of each line, with the flag or without. */
-export function regexOf({ source, flags }: RegExp): string {
-  const modes = flags.replace(/[^is]/g, "");
-  const escaped = source.replace(
-    /\\(?:u([\da-f]{4})|u\{([\da-f]+)\}|.)/gi,
-    (all, short, long) => short ?? long ? `\\x{${short ?? long}}` : all,
-  );
-  return modes ? `(?${modes})${escaped}` : escaped;
 }
 
 /** `{ expect: TEXT }` for text, and `{ expectRegex: PATTERN }` for a pattern. */

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { parseArgument } from "../../support/schema.ts";
 import type { Size } from "../../support/size.ts";
-import type { Rectangle } from "../check/screen_copy.ts";
+import type { Rectangle } from "../../terminal/locate/screen_copy.ts";
 import type { TempContents } from "../scenario/scenario.ts";
 import type { AppHost } from "../scenario/scenario_app.ts";
 import { APP_SHAPE, appCommandSchema } from "../scenario/schema.ts";

@@ -1,9 +1,9 @@
 import type { CellPosition, MouseOptions } from "../../keys/mouse.ts";
 import { UsageError } from "../../support/errors.ts";
-import type { Rectangle } from "../check/screen_copy.ts";
+import type { Rectangle } from "../../terminal/locate/screen_copy.ts";
+import { regexOf } from "../../terminal/wait/pattern.ts";
 import {
   type InputOptions,
-  regexOf,
   soughtAs,
   stepOptions,
   type TextOptions,

@@ -1,7 +1,7 @@
 import type { Frame } from "../../screen/frame.ts";
 import { formatSize, type Size } from "../../support/size.ts";
+import type { Rectangle } from "../../terminal/locate/screen_copy.ts";
 import type { WantedCursor } from "../check/checks.ts";
-import type { Rectangle } from "../check/screen_copy.ts";
 import { FileArea, ScreenArea, TextArea } from "./areas.ts";
 import { type CallOptions, type InputOptions, stepOptions } from "./arguments.ts";
 import { MouseTarget } from "./locators.ts";

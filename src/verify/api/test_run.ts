@@ -1,3 +1,4 @@
+import { renderText } from "../../screen/render/text.ts";
 import { DureError, UsageError } from "../../support/errors.ts";
 import { parseArgument, quotePath } from "../../support/schema.ts";
 import type { Mask } from "../check/mask.ts";
@@ -8,7 +9,6 @@ import { buildStep, type Fault } from "../scenario/step_builder.ts";
 import { failureAt } from "../scenario/step_failure.ts";
 import { StepRunner } from "../scenario/step_runner.ts";
 import { stepSchema } from "../scenario/step_schema.ts";
-import { renderText } from "../../screen/render/text.ts";
 
 /** An app under test did not do what was expected. The message ends with its screen. */
 export class ExpectationError extends DureError {

@@ -1,15 +1,15 @@
 // What scenarios and the test API can ask of an app. `observer.ts` decides when to ask.
 
 import type { Cursor } from "../../screen/frame.ts";
-import { formatSize } from "../../support/size.ts";
 import {
   BLANK_CELL,
   describeRectangle,
+  offScreen,
   placed,
   type Rectangle,
   type ScreenCopy,
-} from "./screen_copy.ts";
-import { describePosition, type FoundCell, type TextSearch } from "./search.ts";
+} from "../../terminal/locate/screen_copy.ts";
+import { describePosition, type FoundCell, type TextSearch } from "../../terminal/locate/search.ts";
 import { describeStyle, firstUnlike, shownStyle, type WantedStyle } from "./style.ts";
 
 /** What a check can read besides the screen. */
@@ -141,11 +141,6 @@ export function describeCursor({ column, row, visible, shape }: WantedCursor): s
 export function describePlace(place: TextPlace): string {
   if (typeof place === "string") return `the ${place}`;
   return "file" in place ? `the file ${place.file}` : describeRectangle(place);
-}
-
-/** A rectangle off the screen holds no text, which must not pass for the absence of any. */
-export function offScreen({ size }: ScreenCopy): string {
-  return `That is outside the screen, which is ${formatSize(size)}`;
 }
 
 function within(rectangle: Rectangle | undefined, judge: (part: ScreenCopy) => Objection) {

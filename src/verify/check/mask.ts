@@ -1,6 +1,12 @@
 import type { Cell } from "../../screen/frame.ts";
-import { BLANK_CELL, boundsOf, placed, type Rectangle, type ScreenCopy } from "./screen_copy.ts";
-import { TextSearch } from "./search.ts";
+import {
+  BLANK_CELL,
+  boundsOf,
+  placed,
+  type Rectangle,
+  type ScreenCopy,
+} from "../../terminal/locate/screen_copy.ts";
+import { TextSearch } from "../../terminal/locate/search.ts";
 
 /** What a snapshot leaves out: each match of a text or a pattern, or a rectangle. */
 export type Mask = TextSearch | Rectangle;

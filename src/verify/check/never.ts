@@ -1,9 +1,9 @@
+import { DureError } from "../../support/errors.ts";
 import { describeUntil } from "../../terminal/condition.ts";
+import type { Sought } from "../../terminal/locate/search.ts";
 import { RequestRun } from "../../terminal/request_run.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import { compileCondition } from "../../terminal/wait/monitors.ts";
-import { DureError } from "../../support/errors.ts";
-import type { Sought } from "./search.ts";
 
 /**
  * Stops the terminal as soon as one of `forbidden` shows, which fails whatever is waiting on it.

@@ -3,9 +3,9 @@
 
 import { sleep } from "../../ports/clock.ts";
 import type { InputState, Pseudoconsole } from "../../ports/pseudoconsole.ts";
+import { ScreenCopy } from "../../terminal/locate/screen_copy.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { Check } from "./checks.ts";
-import { ScreenCopy } from "./screen_copy.ts";
 import { type Activity, SettleWindow } from "./settle_window.ts";
 
 export const SAMPLE_MS = 10;

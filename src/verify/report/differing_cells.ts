@@ -1,6 +1,6 @@
 import type { Cell, Frame } from "../../screen/frame.ts";
 import type { RowStretch } from "../../screen/render/svg.ts";
-import { BLANK_CELL } from "../check/screen_copy.ts";
+import { BLANK_CELL } from "../../terminal/locate/screen_copy.ts";
 
 /** Where two pictures differ in text or in style. */
 export function differingCells(a: Frame, b: Frame): RowStretch[] {

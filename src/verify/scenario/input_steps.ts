@@ -1,15 +1,16 @@
 import { type CellPosition, isReported, reportsOf } from "../../keys/mouse.ts";
 import { describeUntil, type Until } from "../../terminal/condition.ts";
 import type { TerminalInput } from "../../terminal/input.ts";
+import type { ScreenCopy } from "../../terminal/locate/screen_copy.ts";
+import { describeAmbiguity } from "../../terminal/locate/target.ts";
 import { isInterrupt } from "../../terminal/strokes.ts";
-import type { ScreenCopy } from "../check/screen_copy.ts";
 import { BUSY_LIMIT_MS } from "../check/settle_window.ts";
-import { describeAmbiguity } from "../check/target.ts";
 import type { Judge } from "./judge.ts";
 import type { InputStep, KeysStep, MouseStep, Step } from "./scenario.ts";
 import type { ScenarioApp } from "./scenario_app.ts";
 import { describeExit, StepFailure } from "./step_failure.ts";
 
+const PICK_ONE = 'Give more of the text or a part of the screen, or pick one with "nth"';
 const NO_MARKER =
   'a readiness marker\nAn app that prints no markers needs a scenario without "ready": "marker"';
 
@@ -88,7 +89,7 @@ export class InputSteps {
       fail(this.#judge.unmet(wanted, deadlineMs, found));
     const cells = locate(screen).map((found, index): CellPosition => {
       if (typeof found === "string") throw unmet(targets[index].description, found);
-      if (found.length > 1) throw fail(describeAmbiguity(targets[index], found, screen));
+      if (found.length > 1) throw fail(describeAmbiguity(targets[index], found, screen, PICK_ONE));
       return found[0];
     });
     if (!isReported(gesture, screen.frame.modes)) {

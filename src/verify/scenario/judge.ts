@@ -1,5 +1,5 @@
+import type { ScreenCopy } from "../../terminal/locate/screen_copy.ts";
 import type { Check, Objection } from "../check/checks.ts";
-import type { ScreenCopy } from "../check/screen_copy.ts";
 import type { AwaitedState, Observed } from "../check/observer.ts";
 import type { ScenarioApp } from "./scenario_app.ts";
 import { describeExit, StepFailure } from "./step_failure.ts";

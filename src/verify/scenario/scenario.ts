@@ -3,12 +3,12 @@ import type { Chord } from "../../keys/chord.ts";
 import type { Gesture, MouseOptions } from "../../keys/mouse.ts";
 import type { Until } from "../../terminal/condition.ts";
 import type { TerminalInput } from "../../terminal/input.ts";
+import type { Rectangle } from "../../terminal/locate/screen_copy.ts";
+import type { Sought } from "../../terminal/locate/search.ts";
+import type { Target } from "../../terminal/locate/target.ts";
 import type { RunConfig } from "../../termverify/transcript/record.ts";
 import type { Check } from "../check/checks.ts";
 import type { Mask } from "../check/mask.ts";
-import type { Rectangle } from "../check/screen_copy.ts";
-import type { Sought } from "../check/search.ts";
-import type { Target } from "../check/target.ts";
 
 /** How an app is started and judged, in a scenario and in the test API. */
 export interface AppPlan {

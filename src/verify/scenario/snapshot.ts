@@ -4,7 +4,7 @@ import type { Cell, Style } from "../../screen/frame.ts";
 import { styledRuns, textOfCells } from "../../screen/render/runs.ts";
 import { joinRows } from "../../screen/render/text.ts";
 import { MAX_SIDE } from "../../support/size.ts";
-import { BLANK_CELL, placed } from "../check/screen_copy.ts";
+import { BLANK_CELL, placed } from "../../terminal/locate/screen_copy.ts";
 import { describeStyle, parseStyle, shownStyle } from "../check/style.ts";
 
 export interface Snapshot {

@@ -1,8 +1,7 @@
 import type { Files } from "../../ports/files.ts";
 import type { Cell, Frame } from "../../screen/frame.ts";
-import { offScreen } from "../check/checks.ts";
+import { offScreen, type ScreenCopy } from "../../terminal/locate/screen_copy.ts";
 import { maskedRows } from "../check/mask.ts";
-import type { ScreenCopy } from "../check/screen_copy.ts";
 import type { Judge } from "./judge.ts";
 import type { SnapshotStep } from "./scenario.ts";
 import {

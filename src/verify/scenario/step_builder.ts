@@ -7,6 +7,9 @@ import { UsageError } from "../../support/errors.ts";
 import type { JsonPath } from "../../support/schema.ts";
 import { formatSize } from "../../support/size.ts";
 import { describeUntil, type Until } from "../../terminal/condition.ts";
+import type { Rectangle } from "../../terminal/locate/screen_copy.ts";
+import { type Sought, TextSearch } from "../../terminal/locate/search.ts";
+import { cellTarget, type Target, textTarget } from "../../terminal/locate/target.ts";
 import {
   type Check,
   cursorCheck,
@@ -17,10 +20,7 @@ import {
   textCheck,
 } from "../check/checks.ts";
 import type { Mask } from "../check/mask.ts";
-import type { Rectangle } from "../check/screen_copy.ts";
-import { type Sought, TextSearch } from "../check/search.ts";
 import { describeStyle } from "../check/style.ts";
-import { cellTarget, type Target, textTarget } from "../check/target.ts";
 import type { AppPlan, InputStep, KeysStep, MouseStep, Step } from "./scenario.ts";
 import type { StepFile } from "./step_schema.ts";
 import { keysIn, WAIT_KINDS, WAIT_SHAPE } from "./value_schemas.ts";

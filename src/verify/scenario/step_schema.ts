@@ -3,7 +3,8 @@
 import * as z from "zod/mini";
 import { parseKey } from "../../keys/chord.ts";
 import { MOUSE_BUTTONS, MOUSE_MODIFIERS } from "../../keys/mouse.ts";
-import { readBy, rule } from "../../support/schema.ts";
+import { readBy } from "../../support/schema.ts";
+import { notchesSchema } from "../../terminal/input.ts";
 import {
   about,
   cursorSchema,
@@ -22,7 +23,6 @@ import {
 } from "./value_schemas.ts";
 
 const MAX_KEYS = 10_000;
-const MAX_NOTCHES = 1000;
 
 const key = readBy(z.string(), parseKey);
 
@@ -33,11 +33,7 @@ const MOUSE = {
   drag: about('Drags from this text or cell to the one in "to".', targetSchema),
   scroll: about(
     'Turns the wheel down this many notches, or up if negative, at the place in "at".',
-    z.int().check(
-      z.minimum(-MAX_NOTCHES),
-      z.maximum(MAX_NOTCHES),
-      rule("must not be 0", (notches) => notches !== 0),
-    ),
+    notchesSchema(),
   ),
 };
 

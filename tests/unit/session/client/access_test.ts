@@ -1,12 +1,12 @@
 // Which sessions a client may enter: by protocol, by elevation, and without making a loop.
 
 import { assert, assertEquals, assertFalse, assertThrows } from "@std/assert";
-import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { requireConsole, sizeOf } from "../../../../src/console/console_checks.ts";
 import { findSession } from "../../../../src/session/client/find.ts";
 import { enclosingSession } from "../../../../src/session/client/nesting.ts";
 import { STARTUP_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { formatRecord } from "../../../../src/session/store/record.ts";
+import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { DureError } from "../../../../src/support/errors.ts";
 import { MemoryConsole } from "../../../support/memory_console.ts";
 import { assertFailed, World } from "../../../support/memory_sessions.ts";

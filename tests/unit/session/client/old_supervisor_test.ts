@@ -43,6 +43,12 @@ Deno.test("what it would take for another request is refused", async () => {
 
   const world = new World();
   const { record } = await world.start();
-  const peek = world.open({ ...record, ...RECORD }).peek({ join: true });
-  assertFailed(await world.attempt(peek), "dure 0.1");
+  const old = world.open({ ...record, ...RECORD });
+  const calls = [
+    () => old.peek({ join: true }),
+    () => old.read(),
+    () => old.resize({ columns: 9, rows: 9 }),
+    () => old.send([{ text: "a" }, { click: "b" }]),
+  ];
+  for (const call of calls) assertFailed(await world.attempt(call()), "dure 0.1");
 });

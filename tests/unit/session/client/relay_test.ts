@@ -1,5 +1,4 @@
 import { assert, assertEquals, assertFalse } from "@std/assert";
-import { PROBE_MS } from "../../../../src/session/client/terminal_probe.ts";
 import {
   BURST_GAP_MS,
   CUT_SEQUENCE_MS,
@@ -7,6 +6,7 @@ import {
 } from "../../../../src/console/terminal_input.ts";
 import { TURN_MS } from "../../../../src/console/write_pace.ts";
 import { relay } from "../../../../src/session/client/relay.ts";
+import { PROBE_MS } from "../../../../src/session/client/terminal_probe.ts";
 import { STALL_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { ManualClock, settle } from "../../../support/manual_clock.ts";
 

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
-import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { PROMPT_MS, STARTUP_MS } from "../../../../src/session/protocol/deadlines.ts";
+import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { NoSuchSessionError, UsageError } from "../../../../src/support/errors.ts";
 import { MAX_INPUT_LENGTH } from "../../../../src/terminal/input.ts";
 import { assertFailed, track, World } from "../../../support/memory_sessions.ts";
@@ -14,7 +14,7 @@ Deno.test("a wrong request is refused without connecting", async () => {
       () => handle.send("x", { keys: ["Entre"] }),
       () => handle.send("x".repeat(MAX_INPUT_LENGTH + 1)),
       () => handle.wait({ text: " " }),
-      ...[undefined, "x", { regex: /x/ }, { exit: false }, { text: "a", gone: "b" }]
+      ...[undefined, "x", { regex: 5 }, { exit: false }, { text: "a", gone: "b" }]
         .map((until) => () => handle.wait(until)),
       () => world.launch({ env: { PORT: 80 } }),
       () => handle.wait({ text: "x" }, { timeoutMs: NaN }),

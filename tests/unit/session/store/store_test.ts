@@ -5,11 +5,11 @@ import {
   assertStringIncludes,
   assertThrows,
 } from "@std/assert";
-import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { findSession } from "../../../../src/session/client/find.ts";
 import { checkName } from "../../../../src/session/protocol/name.ts";
 import { lockFileName, parseSelector } from "../../../../src/session/store/name.ts";
 import { formatRecord } from "../../../../src/session/store/record.ts";
+import { RETIREMENT_MS } from "../../../../src/session/store/retired_ids.ts";
 import { UsageError } from "../../../../src/support/errors.ts";
 import { World } from "../../../support/memory_sessions.ts";
 

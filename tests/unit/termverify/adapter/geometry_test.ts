@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertFalse, assertRejects } from "@std/assert";
 import { DureError } from "../../../../src/support/errors.ts";
 import { ChildProbe } from "../../../../src/termverify/adapter/child_probe.ts";
-import { sizeAsStatus } from "../../../../src/termverify/adapter/size_status.ts";
 import { runConfig } from "../../../../src/termverify/adapter/defaults.ts";
+import { sizeAsStatus } from "../../../../src/termverify/adapter/size_status.ts";
 import { ManualClock, settle } from "../../../support/manual_clock.ts";
 import { errorOf, marker, memoryRun, startedRun } from "../../../support/memory_adapter.ts";
 import { MemoryBinding } from "../../../support/memory_pseudoconsole.ts";

@@ -1,10 +1,10 @@
 import { assertEquals, assertRejects } from "@std/assert";
 import { join } from "@std/path";
+import { denoFiles } from "../../../../cli/api/files.ts";
 import { UsageError } from "../../../../src/support/errors.ts";
 import { findScenarios } from "../../../../src/verify/scenario/discover.ts";
-import { denoFiles } from "../../../../cli/api/files.ts";
-import { temporaryFolder } from "../../../support/temporary_folder.ts";
 import { MemoryFiles } from "../../../support/memory_files.ts";
+import { temporaryFolder } from "../../../support/temporary_folder.ts";
 
 const SCENARIO = '{ "command": [], "steps": [] }';
 

@@ -1,8 +1,7 @@
 // Where the mouse goes.
 
 import type { CellPosition } from "../../keys/mouse.ts";
-import { offScreen } from "./checks.ts";
-import { describeRectangle, type Rectangle, type ScreenCopy } from "./screen_copy.ts";
+import { describeRectangle, offScreen, type Rectangle, type ScreenCopy } from "./screen_copy.ts";
 import { describePosition, type TextSearch } from "./search.ts";
 
 const LISTED_MATCHES = 10;
@@ -45,6 +44,7 @@ export function describeAmbiguity(
   { description }: Target,
   cells: readonly CellPosition[],
   screen: ScreenCopy,
+  advice: string,
 ): string {
   const listed = cells.slice(0, LISTED_MATCHES).map((cell, nth) =>
     `  ${nth}: ${describePosition(cell)}: ${screen.row(cell.row)!.text.trim()}`
@@ -53,6 +53,6 @@ export function describeAmbiguity(
   return [
     `Expected one place with ${description}, and found ${cells.length}`,
     ...listed,
-    'Give more of the text or a part of the screen, or pick one with "nth"',
+    advice,
   ].join("\n");
 }

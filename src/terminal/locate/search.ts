@@ -4,9 +4,9 @@ import type { CellPosition } from "../../keys/mouse.ts";
 import { systemClock } from "../../ports/clock.ts";
 import type { Cell } from "../../screen/frame.ts";
 import { UsageError } from "../../support/errors.ts";
-import { describeUntil } from "../../terminal/condition.ts";
-import { literalPattern, type Pattern, regexPattern } from "../../terminal/wait/pattern.ts";
-import { ScreenText } from "../../terminal/wait/screen_text.ts";
+import { describeUntil } from "../condition.ts";
+import { literalPattern, type Pattern, regexPattern } from "../wait/pattern.ts";
+import { ScreenText } from "../wait/screen_text.ts";
 import { placed, type ScreenCopy } from "./screen_copy.ts";
 
 /** Text as it stands, or an RE2 pattern. */

@@ -1,7 +1,7 @@
 import type { CellPosition } from "../../keys/mouse.ts";
 import type { Cell, Cursor, Frame } from "../../screen/frame.ts";
 import type { Screen } from "../../screen/screen.ts";
-import type { Size } from "../../support/size.ts";
+import { formatSize, type Size } from "../../support/size.ts";
 
 /** One row or column, or the first and the last of several. -1 is the last of the screen. */
 export type Extent = number | readonly [first: number, last: number];
@@ -103,4 +103,9 @@ export function describeRectangle({ rows, columns }: Rectangle): string {
   const describe = (name: string, extent?: Extent) =>
     typeof extent === "number" ? `${name} ${extent}` : extent && `${name}s ${extent.join(" to ")}`;
   return [describe("row", rows), describe("column", columns)].filter(Boolean).join(", ");
+}
+
+/** A rectangle off the screen holds no text, which must not pass for the absence of any. */
+export function offScreen({ size }: ScreenCopy): string {
+  return `That is outside the screen, which is ${formatSize(size)}`;
 }

@@ -1,0 +1,62 @@
+import type { Clock } from "../../ports/clock.ts";
+import { Listeners } from "../../support/listeners.ts";
+import type { SessionHappening } from "../protocol/events.ts";
+import type { Message } from "../protocol/messages.ts";
+import { nextCall, type Responder } from "./responder.ts";
+
+/** How far a reader may fall behind before it misses events. */
+export const KEPT_EVENTS = 1000;
+
+/** A session's latest events. Each reader keeps its own place in them, and so holds up nothing. */
+export class EventLog {
+  #clock: Clock;
+  #kept: { time: number; event: SessionHappening }[] = [];
+  /** How many events there have ever been. */
+  #count = 0;
+  #changes = new Listeners();
+  #isClosed = false;
+  #title = "";
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  add(event: SessionHappening): void {
+    if (this.#kept.push({ time: this.#clock.wallTime(), event }) > KEPT_EVENTS) this.#kept.shift();
+    this.#count++;
+    this.#changes.notify();
+  }
+
+  /** Adds an event if the title has changed. */
+  noteTitle(title = this.#title): void {
+    if (title !== this.#title) this.add({ type: "title", title: this.#title = title });
+  }
+
+  /** Lets each reader finish. */
+  close(): void {
+    this.#isClosed = true;
+    this.#changes.notify();
+  }
+
+  /** Sends events no faster than the client takes them, until the log is closed. */
+  async sendTo(
+    { channel, signal }: Responder,
+    { request, fromStart }: Message<"events">,
+  ): Promise<void> {
+    let next = fromStart ? 0 : this.#count;
+    let isTaken = await channel.send({ type: "subscribed", request });
+    while (isTaken && !(this.#isClosed && next === this.#count)) {
+      signal.throwIfAborted();
+      const missing = this.#count - this.#kept.length - next;
+      if (next === this.#count) await nextCall([this.#changes], signal);
+      else if (missing > 0) {
+        next += missing;
+        const event = { type: "dropped", count: missing } as const;
+        isTaken = await channel.send({ type: "event", request, time: this.#kept[0].time, event });
+      } else {
+        const entry = this.#kept.at(next++ - this.#count)!;
+        isTaken = await channel.send({ type: "event", request, ...entry });
+      }
+    }
+  }
+}
