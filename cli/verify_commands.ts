@@ -46,6 +46,22 @@ none is found.`,
     load: () => import("./commands/verify.ts"),
   },
   {
+    name: "record",
+    group: "Verify",
+    summary: "Use an app, and get a scenario of what you did",
+    details: `It runs COMMAND in this terminal until the app exits or you press the stop key, and
+then writes FILE with your inputs, a wait after each pause, and a last snapshot.
+All that you type goes into FILE, passwords too. No file is overwritten.`,
+    operands: ["FILE"],
+    takesProgram: true,
+    usesFiles: true,
+    flags: {
+      "stop-key": { value: "KEY", help: "The key that ends the recording (default Control+])" },
+    },
+    examples: [["Record a test of a login", "dure record tests/login.jsonc -- my-tui --demo"]],
+    load: () => import("./commands/record.ts"),
+  },
+  {
     name: "replay",
     group: "Verify",
     summary: "Give a transcript's inputs to an app again, and compare the runs",

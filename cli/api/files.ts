@@ -9,6 +9,9 @@ const FIRST_READ_BYTES = 64 * 1024;
 export const denoFiles: Files = {
   read: (path, limit) => attempt("read", path, () => unlessMissing(readUpTo(path, limit + 1))),
   replace: (path, content) => attempt("write", path, () => replace(path, content)),
+  create: (path, content) =>
+    attempt("write", path, () => Deno.writeTextFile(path, content, { createNew: true })),
+  makeDirectory: (path) => attempt("write", path, () => Deno.mkdir(path, { recursive: true })),
   kindOf: (path) =>
     attempt("read", path, async () => {
       const info = await unlessMissing(Deno.stat(path));

@@ -21,6 +21,7 @@ const SYMBOLS = {
 
   unlockpt: { parameters: [/* fd */ INT], result: INT },
   ptsname_r: { parameters: [/* fd */ INT, /* buf */ BUFFER, /* size */ SIZE], result: INT },
+  cfmakeraw: { parameters: [/* termios */ BUFFER], result: "void" },
   tcgetattr: { parameters: [/* fd */ INT, /* termios */ BUFFER], result: INT },
   tcsetattr: { parameters: [/* fd */ INT, /* when */ INT, /* termios */ BUFFER], result: INT },
 

@@ -79,6 +79,11 @@ export function keystrokeOf(chord: Chord): Keystroke {
   };
 }
 
+/** The reverse of {@link keystrokeOf}. */
+export function chordOf(key: string, modifiers: number): Chord {
+  return [...MODIFIERS.filter((name) => modifiers & MODIFIER_BITS[name]), key];
+}
+
 /** Whether `value` is one of the registry's 1,382 chords, spelled exactly. */
 export function isChord(value: unknown): value is Chord {
   // Transcripts record a printable without Control, Alt or Meta as text, so it is no chord.

@@ -10,17 +10,12 @@ import {
   parseKey,
   SHIFT,
 } from "./chord.ts";
-import { kittyCodeOf, RELEASE } from "./extended_encoding.ts";
+import { kittyCodeOf } from "./extended_encoding.ts";
 import { encodeFunctionKey } from "./fixed_encoding.ts";
+import { decodeKeyFields } from "./key_fields.ts";
 import { decodeKeyRecord, keyDownOf, type KeyRecord } from "./key_record.ts";
 import { encodeLegacy, INTRODUCERS } from "./legacy_encoding.ts";
 import { pressOf } from "./us_layout.ts";
-
-/** Caps Lock and Num Lock in a kitty modifier field. */
-const LOCKS = 64 | 128;
-
-/** After `CSI`: `code:shifted:base ; modifiers:event ; rest` and the final character. */
-const KEY_FIELDS = /^(\d*)(?::(\d*))?(?::(\d*))?(?:;(\d*)(?::(\d*))?)?(?:;([\d:]*))?([u~A-S])$/;
 
 /**
  * Reads the key that detaches a client.
@@ -114,25 +109,23 @@ export class DetachKey {
 
   /** Reads the kitty protocol and both forms of modifyOtherKeys. */
   #fromFields(sequence: string): KeyEvent | undefined {
-    const fields = sequence.startsWith("\x1b[") ? KEY_FIELDS.exec(sequence.slice(2)) : null;
+    const fields = decodeKeyFields(sequence);
     if (!fields) return undefined;
-    const [, first, shifted, base, held, event, last, ending] = fields;
-    const [code, final] = first === "27" && ending === "~" ? [last, "u"] : [first || "1", ending];
-    const modifiers = (Number(held || 1) - 1) & ~LOCKS;
+    const { code, final, shifted, base, modifiers, down, isOtherKey } = fields;
 
     const wanted = kittyCodeOf(this.#stroke);
     const press = pressOf(this.#stroke);
     // The base key stands in where the layout has no Latin letters.
-    const place = Number(code) > 0x7f && base ? base : code;
-    const byPlace = Number(place) === wanted.code &&
+    const place = code > 0x7f && base ? base : code;
+    const byPlace = place === wanted.code &&
       modifiers === (press ?? this.#stroke).modifiers;
     const byCharacter = press !== undefined &&
-      Number(shifted || code) === press.printed.charCodeAt(0) &&
+      (shifted || code) === press.printed.charCodeAt(0) &&
       (modifiers | SHIFT) === (press.modifiers | SHIFT) &&
       // The kitty protocol names the unshifted key, so with Shift it stands for another character.
-      (!(modifiers & SHIFT) || Boolean(shifted) || ending === "~" || press.printed !== press.plain);
+      (!(modifiers & SHIFT) || Boolean(shifted) || isOtherKey || press.printed !== press.plain);
     return {
-      down: Number(event) !== RELEASE,
+      down,
       matches: final === wanted.final && (byPlace || byCharacter),
       id: `${code}${final}`,
     };

@@ -109,8 +109,8 @@ export class InputScanner {
       return special;
     }
 
-    SEQUENCE.lastIndex = UNFINISHED.lastIndex = at;
-    const complete = SEQUENCE.exec(text)?.[0];
+    const complete = sequenceAt(text, at);
+    UNFINISHED.lastIndex = at;
     if (!complete && text.length - at <= MAX_HELD_LENGTH && UNFINISHED.test(text)) return at;
     const sequence = complete ?? text[at];
 
@@ -144,6 +144,12 @@ export class InputScanner {
     const merges = kind === "input" && this.#pieces.at(-1)?.kind === "input";
     this.#pieces.push({ kind, text: merges ? this.#pieces.pop()!.text + text : text });
   }
+}
+
+/** The whole escape sequence that starts at `at`, if one does. */
+export function sequenceAt(text: string, at: number): string | undefined {
+  SEQUENCE.lastIndex = at;
+  return SEQUENCE.exec(text)?.[0];
 }
 
 function kindOf(sequence: string): Piece["kind"] {

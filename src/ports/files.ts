@@ -10,6 +10,10 @@ export interface Files {
    * the old content or all of the new.
    */
   replace(path: string, content: Uint8Array | string): Promise<void>;
+  /** Writes a new file in a folder that exists. It fails if anything is at the path. */
+  create(path: string, content: string): Promise<void>;
+  /** Makes the folder and those above it, unless they are there. */
+  makeDirectory(path: string): Promise<void>;
   /** Follows links. Gives nothing if nothing is there. */
   kindOf(path: string): Promise<"file" | "directory" | undefined>;
   list(directory: string): Promise<DirectoryEntry[]>;

@@ -31,6 +31,13 @@ export class MemoryFiles {
     return (await this.list(path)).length > 0 ? "directory" : undefined;
   }
 
+  async create(path, content) {
+    if (await this.kindOf(path)) throw new Error(`Cannot write ${path}: it exists`);
+    await this.replace(path, content);
+  }
+
+  async makeDirectory() {}
+
   realPath(path) {
     return Promise.resolve(resolve(path));
   }

@@ -11,7 +11,7 @@ import { TextSearch } from "../../terminal/locate/search.ts";
 /** What a snapshot leaves out: each match of a text or a pattern, or a rectangle. */
 export type Mask = TextSearch | Rectangle;
 
-const MASKED_CELL: Cell = { text: "▒", width: 1 };
+export const MASKED_CELL: Cell = { text: "▒", width: 1 };
 
 /** The rows of `part`, with an unstyled `▒` in each column that a mask covers on `screen`. */
 export function maskedRows(screen: ScreenCopy, part: ScreenCopy, masks: readonly Mask[]): Cell[][] {

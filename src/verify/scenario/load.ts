@@ -23,16 +23,18 @@ interface Layer {
 /**
  * One scenario for each size that the file lists, and none if it has no steps and so is a base.
  *
+ * @param text What to take for the file, if it has yet to be written.
  * @throws {UsageError} Naming the file, the step and the key.
  */
 export async function loadScenario(
   files: Files,
   source: ScenarioSource,
   os: OperatingSystem,
+  text?: string,
 ): Promise<Scenario[]> {
   const { path } = source;
   const fault = faultIn(path);
-  const layers = await readLayers(files, path);
+  const layers = await readLayers(files, path, text);
   const { steps: written } = layers[0].file;
   if (!written) return [];
   const settings = layers.toReversed().flatMap(({ path, file }): ScenarioSettings[] =>
@@ -70,11 +72,11 @@ export async function loadScenario(
 }
 
 /** The file at `path`, then the one that it extends, and so on. */
-async function readLayers(files: Files, path: string): Promise<Layer[]> {
+async function readLayers(files: Files, path: string, own?: string): Promise<Layer[]> {
   const parse = (path: string, text = ""): Layer => (
     { path, file: parseJsonc(text, scenarioSchema, path, nameOf) }
   );
-  const layers = [parse(path, await readText(files, path, MAX_SCENARIO_MIB))];
+  const layers = [parse(path, own ?? await readText(files, path, MAX_SCENARIO_MIB))];
   for (let last = layers[0]; last.file.extends !== undefined; layers.push(last)) {
     const given = last.file.extends;
     const path = isAbsolute(given) ? given : join(dirname(last.path), given);

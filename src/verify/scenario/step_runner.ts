@@ -10,7 +10,7 @@ import { SnapshotSteps } from "./snapshot_steps.ts";
 import { describeExit, StepFailure } from "./step_failure.ts";
 
 /** What SIGINT leaves, or an app that catches it gives by custom, and `STATUS_CONTROL_C_EXIT`. */
-const INTERRUPT_CODES = [130, 0xc000_013a];
+export const INTERRUPT_CODES = [130, 0xc000_013a];
 
 export interface StepRunnerOptions {
   readonly files: Files;
