@@ -174,6 +174,38 @@ export function testWaits(through, run) {
     }
   });
 
+  test("a suggestion does not end the echo, even if the editor stalls while drawing it", async () => {
+    const line = "x='a'; say DONE";
+    const listed = `\x1b7\x1b[?25l\r\n> ${line} [History]`;
+    const stalling = (app, clock) => {
+      app.inputState = () => ({ isLineMode: false, unread: 0 });
+      printing(
+        [0, PROMPT],
+        [100, `x='a'; s${listed}`],
+        [110, "\x1b8\x1b[?25h"],
+        [1500, "\x1b[J"],
+        [2500, `a${listed}`],
+        [3500, "\x1b8\x1b[?25h"],
+        [5000, "y DONE\x1b[J\r\n"],
+        [6000, "DONE"],
+      )(app, clock);
+    };
+    for (const steps of entering(line, DONE)) {
+      assertMetAfter(6000, await run(stalling, [AT_PROMPT, ...steps]));
+    }
+  });
+
+  test("an answer counts although one frame brings it with the echo and earlier output", async () => {
+    const late = (app, clock) => {
+      app.inputState = () => ({ isLineMode: true, unread: clock.now() < 3000 ? 9 : 0 });
+      const frame = (output) => `\x1b[?25lDONE\r\n>say DONE\r\n${output}\x1b[?25h`;
+      printing([0, "busy\r\n"], [3000, frame("DONE\r\n>")])(app, clock);
+    };
+    for (const steps of entering("say DONE", DONE)) {
+      assertMetAfter(3000, await run(late, [[undefined, { text: "busy" }], ...steps]));
+    }
+  });
+
   test("the end of an earlier echo that fills the screen is not the end of this one", async () => {
     const line = `${"x".repeat(4000)}; sleep 1000; say DONE; say and more words that are the same`;
     const busy = [AT_PROMPT, [{ text: `${line}\n` }, DONE], [{ text: "sleep 4000; say DONE\n" }]];

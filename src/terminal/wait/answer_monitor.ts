@@ -5,6 +5,9 @@ import type { Pattern } from "./pattern.ts";
 import { ScreenText } from "./screen_text.ts";
 import { monitorText } from "./text_monitor.ts";
 
+/** How many times {@link CONFIRM_MS} an editor that has stopped in mid-line gets to draw on. */
+const DRAWING_TURNS = 8;
+
 /** Matches that count as old until `matches` is disposed. */
 interface Aside {
   readonly matches: DisposableStack;
@@ -27,7 +30,8 @@ export function monitorAnswer(
   const { screen, clock, scope, attempt } = context;
   const { line } = sent;
   const newText = new NewText(screen, pattern, sent, clock);
-  /** The matches that were put aside since the system was last asked. */
+  /** The matches that the system is being asked about, and those put aside since. */
+  let asked: Aside | undefined;
   let aside: Aside | undefined;
   let isAsking = false;
 
@@ -36,32 +40,44 @@ export function monitorAnswer(
     scroll: (region) => newText.scroll(region),
     follows: (text) => newText.follows(text),
     look(page, rows) {
-      const state = newText.look(page, rows);
-      if (state === "no" || !line?.isPending) return state;
-      if (!mayCount(aside)) aside = { matches: new DisposableStack(), precedesEcho: line.isUnseen };
-      aside!.matches.use(newText.takeAsOld(page));
+      let state = newText.look(page, rows);
+      if (!line) return state;
+      if ((asked?.precedesEcho || aside?.precedesEcho) && !line.isUnseen) {
+        // Now that the echo shows, its place tells which of them were for earlier input.
+        if (line.look(page)) release();
+        asked = aside = undefined;
+        if (state !== "yes") state = newText.look(page, rows, true);
+      }
+      if (state === "no" || line.isBeingEdited(page)) return "no";
+      if (!line.isPending) return state;
+      aside ??= { matches: new DisposableStack(), precedesEcho: line.isUnseen };
+      aside.matches.use(newText.takeAsOld(page));
       if (!isAsking) void askAboutMatches();
       return "no";
     },
   });
-  const mayBeUnechoed = () => !scope.disposed && line!.isPending && !line!.isBehindOthers;
-  /** Once the echo has begun, what came before it is known to be for earlier input. */
-  const mayCount = (held: Aside | undefined) => held && (!held.precedesEcho || line!.isUnseen);
+  const release = () => [asked, aside].forEach((each) => each?.matches.dispose());
+  const mayBeUnechoed = () =>
+    !scope.disposed && asked !== undefined && line!.isPending && !line!.isBehindOthers;
+  const pause = () => new Promise<void>((resolve) => scope.use(clock.after(CONFIRM_MS, resolve)));
+  const isDrawing = () =>
+    mayBeUnechoed() && !line!.isUnseen && line!.isDrawnOn(new ScreenText(screen));
   const isInDoubt = monitor.holdsAtExit;
   monitor.holdsAtExit = () => isInDoubt() || (isAsking && mayBeUnechoed());
 
   async function askAboutMatches(): Promise<void> {
     isAsking = true;
-    for (let held; (held = aside);) {
-      aside = undefined;
+    while (aside) {
+      [asked, aside] = [aside, undefined];
       if (!mayBeUnechoed() || line!.isUnreadIn(await inputState()) || scope.disposed) continue;
-      await new Promise<void>((resolve) => scope.use(clock.after(CONFIRM_MS, resolve)));
-      if (!mayBeUnechoed() || !mayCount(held)) continue;
-      if (line!.holdsCursor(new ScreenText(screen))) continue;
+      await pause();
+      for (let turn = 0; turn < DRAWING_TURNS && isDrawing(); turn++) await pause();
+      if (!mayBeUnechoed() || line!.holdsCursor(new ScreenText(screen))) continue;
       line!.isTypeAhead = false;
-      for (const each of [held, aside as Aside | undefined]) each?.matches.dispose();
+      release();
       attempt(() => monitor.decide("yes"));
     }
+    asked = undefined;
     isAsking = false;
   }
   return monitor;

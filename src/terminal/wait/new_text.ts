@@ -101,8 +101,11 @@ export class NewText {
     return added;
   }
 
-  /** @param rows Only matches that start in this many rows from the top count. */
-  look(page: ScreenText, rows = Infinity): MatchState {
+  /**
+   * @param rows Only matches that start in this many rows from the top count.
+   * @param wasPending Whether the app may have been busy with earlier input until now.
+   */
+  look(page: ScreenText, rows = Infinity, wasPending = this.#line?.isPending): MatchState {
     this.beforeChange();
     const old = this.#current;
     old.update(page, this.#clock.now());
@@ -114,7 +117,6 @@ export class NewText {
       this.#size = this.#screen.size;
     }
     let state: MatchState = matches.length > 0 && this.#wasCleared(page) ? "maybe" : "no";
-    const wasPending = this.#line?.isPending;
     const typed = unknown.length > 0 || this.#line?.isUnfinished
       ? this.#line?.look(page)
       : undefined;

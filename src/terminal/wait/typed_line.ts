@@ -30,6 +30,9 @@ export class TypedLine {
   #isEntered = false;
   #isPasted = false;
   #endsInKey = false;
+  /** Whether the app shows a cursor when it is not drawing. */
+  #showsCursor: boolean;
+  #isAtShellPrompt = false;
   #ends: { head: string; tail: string; earlier: string[] } | undefined;
   /** The beginnings of lines that were entered before this one and had not shown. */
   #unseenBefore: string[] = [];
@@ -42,7 +45,8 @@ export class TypedLine {
   constructor(screen: Screen, previous?: TypedLine) {
     this.#screen = screen;
     this.#start = this.#now();
-    previous?.look(this.#start.page);
+    this.#showsCursor = screen.cursor.visible || !!previous && previous.#start.page.cursor.visible;
+    this.#hasShownEarlier = previous?.isBeingEdited(this.#start.page) ?? false;
     if (!previous?.isUnseen) return;
     const { earlier, head } = previous.#lineEnds;
     this.#unseenBefore = [...earlier, head];
@@ -146,7 +150,7 @@ export class TypedLine {
     // After Enter, the same text anywhere but at a prompt may well be the answer.
     const isAnywhere = !this.#isEntered && head.length >= DISTINCT_LENGTH;
     const beginning = this.#ownCopy(page, this.#find(text, head, isAnywhere));
-    if (beginning && this.echo === "none") this.echo = "begun";
+    if (beginning && this.echo === "none") this.#begin(page, beginning);
     if (this.echo === "none") {
       this.#hasShownEarlier ||= earlier.some((each) => this.#find(text, each, false, true)[0]);
     }
@@ -163,10 +167,13 @@ export class TypedLine {
     const after = beginning?.end ?? this.#firstNewLine(page);
     const ending = text.find(tail).find(({ end }) => end >= after);
     if (!ending || (!beginning && ending.end > lineEnd)) {
-      return this.echo === "begun" ? { start, end: lineEnd } : undefined;
+      const isShown = this.echo === "begun" || beginning && this.isDrawnOn(page);
+      return isShown ? { start, end: lineEnd } : undefined;
     }
     // Ahead of the cursor it is a line editor's prediction.
-    const isAhead = page.cursor.visible && page.cursorOffset < ending.end;
+    const isAhead = this.isDrawnOn(page)
+      ? !beginning || ending.end > lineEnd || isFaint(page.cellAt(ending.end - 1))
+      : page.cursor.visible && page.cursorOffset < ending.end;
     // Once the app has read the line and shown no echo, its end alone may well be the answer.
     const isEcho = beginning || this.echo !== "none" || !this.#isEntered || this.isPending;
     if (!isAhead && isEcho) this.echo = "ended";
@@ -178,6 +185,24 @@ export class TypedLine {
     const range = this.look(page);
     const cursor = page.cursorOffset;
     return range !== undefined && cursor > range.start && cursor <= page.lineAt(range.end).end;
+  }
+
+  /** Whether a shell's line editor still has the line, so that nothing can have answered it. */
+  isBeingEdited(page: ScreenText): boolean {
+    return this.holdsCursor(page) && this.#isAtShellPrompt && page.cursor.visible;
+  }
+
+  /** Whether the page is half drawn, as far as a line editor's hidden cursor tells. */
+  isDrawnOn(page: ScreenText): boolean {
+    return this.#showsCursor && !page.cursor.visible;
+  }
+
+  #begin(page: ScreenText, { start }: TextRange): void {
+    const before = squeeze(page.text.slice(page.lineAt(start).start, start));
+    this.echo = "begun";
+    // A lone `>` also marks a search field, whose results come while the cursor stays in it.
+    this.#isAtShellPrompt = before.length > 1 && PROMPT_END.test(before.slice(-8));
+    this.isTypeAhead ||= this.#isEntered && this.#isAtShellPrompt;
   }
 
   /** Skips the copies that are the echo of earlier lines which begin the same way. */
@@ -200,8 +225,8 @@ export class TypedLine {
   /** Whether a line editor shows the copy only as a suggestion from its history. */
   #isSuggestion(page: ScreenText, { end }: TextRange, before: string): boolean {
     if (page.cursor.visible) return page.cursorOffset < end;
-    // While it draws, it hides the cursor. A list of suggestions marks its rows with `>`.
-    return this.#start.page.cursor.visible && (before === ">" || isFaint(page.cellAt(end - 1)));
+    // A list of suggestions marks its rows with `>`.
+    return this.#showsCursor && (before === ">" || isFaint(page.cellAt(end - 1)));
   }
 
   /**
@@ -222,7 +247,7 @@ export class TypedLine {
     const from = this.#firstNewLine(page);
     const copies = text.find(wanted);
     // An app that hides the cursor draws its input field wherever it likes.
-    const isAdded = !page.cursor.visible && !this.#start.page.cursor.visible && !this.#isEntered &&
+    const isAdded = !page.cursor.visible && !this.#showsCursor && !this.#isEntered &&
       copies.length > squeeze(this.#start.page.text).split(wanted).length - 1;
     return copies.filter((copy) => {
       const { start } = copy;
