@@ -11,6 +11,9 @@ export const HOST_READ_BYTES = 256;
 const LARGEST_PARAMETER = 0x7fff;
 /** A key record as hosts and terminals write it: key, scan code, character, down, state, repeats. */
 const KEY_RECORD = /\x1b\[(\d{1,5});(\d{1,5});(\d{1,5});([01]);(\d{1,5});(\d{1,5})_/g;
+/** A paste is relayed in pieces that may end inside a record. No host acts on this much of one. */
+const UNFINISHED_RECORD = /\x1b\[\d[\d;]*$/;
+const LONGEST_RECORD = 34;
 const [VK_MENU, VK_NUMPAD0, VK_NUMPAD9] = [0x12, 0x60, 0x69];
 const [LEFT_ALT_PRESSED, NUMLOCK_ON] = [0x2, 0x20];
 const [ESCAPE, BACKSLASH] = [0x1b, 0x5c];
@@ -18,6 +21,7 @@ const [ESCAPE, BACKSLASH] = [0x1b, 0x5c];
 export class HostInput {
   #mayBeOld: boolean;
   #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  #unfinished = "";
   #highSurrogate = "";
 
   constructor(host: ConsoleHostKind) {
@@ -26,7 +30,9 @@ export class HostInput {
 
   /** `bytes` as the writes to make. For an old host each is a pipe message that fits one read. */
   writesOf(bytes: Uint8Array): Uint8Array[] {
-    const text = this.#decoder.decode(bytes, { stream: true }).replace(
+    const all = this.#unfinished + this.#decoder.decode(bytes, { stream: true });
+    this.#unfinished = UNFINISHED_RECORD.exec(all.slice(-LONGEST_RECORD))?.[0] ?? "";
+    const text = all.slice(0, all.length - this.#unfinished.length).replace(
       KEY_RECORD,
       (record, ...fields: string[]) =>
         this.#replacementOf(fields.slice(0, 6).map(Number)) ?? record,

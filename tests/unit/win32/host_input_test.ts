@@ -50,3 +50,11 @@ Deno.test("a character that an old terminal host spells with Alt and digits goes
     [asBytes(`${alt(0)}→${alt(0)}${alt(0)}😀${byHand}`)],
   );
 });
+
+Deno.test("a record that two writes share is still read whole", () => {
+  const whole = record(18, 0x2192, 0);
+  for (let cut = 3; cut < whole.length; cut++) {
+    const reads = readsOf("system", `a${whole.slice(0, cut)}`, whole.slice(cut));
+    assertEquals(reads, ["a", asBytes(`${record(18, 0, 0)}→`)]);
+  }
+});
