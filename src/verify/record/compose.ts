@@ -2,7 +2,7 @@
 import type { ExitStatus } from "../../ports/pseudoconsole.ts";
 import { DEFAULT_DEADLINE_MS } from "../scenario/schema.ts";
 import { INTERRUPT_CODES } from "../scenario/step_runner.ts";
-import type { UserInput } from "./input_decoder.ts";
+import { isPointerMove, type UserInput } from "./input_decoder.ts";
 import { StepList, type WrittenStep } from "./step_list.ts";
 import type { ScreenView } from "./screen_watcher.ts";
 import { gonePhrase, isEcho, newPhrase, promptWait } from "./waits.ts";
@@ -18,7 +18,7 @@ export interface Turn {
 }
 
 export interface Recording {
-  /** The first is the start of the app, and has no inputs. */
+  /** The first is the start of the app, in which only the pointer moves. */
   readonly turns: readonly Turn[];
   /** Absent if the user stopped the recording first. */
   readonly exit?: ExitStatus;
@@ -64,16 +64,18 @@ function readyWait(view: ScreenView): object | undefined {
 
 /** @param typed The text since the last other key. Its echo is no answer. */
 function addWaits(list: StepList, before: ScreenView, { inputs, view }: Turn, typed: string): void {
-  const last = inputs.at(-1)!;
+  const last = inputs.findLast((input) => !isPointerMove(input))!;
   const key = "key" in last ? last.key.join("+") : undefined;
   // A line that is being edited shows suggestions, which come from the history of other runs.
   const isEditing = key === "Backspace" || ("text" in last && isEcho(before, view, typed));
-  if (isEditing || ("mouse" in last && ["press", "drag", "move"].includes(last.mouse.action))) {
+  if (isEditing || ("mouse" in last && ["press", "drag"].includes(last.mouse.action))) {
     return;
   }
 
   const hasMovedDown = view.scrolled + view.cursorRow > before.scrolled + before.cursorRow;
-  const prompt = key === "Enter" && hasMovedDown ? promptWait(view) : undefined;
+  const prompt = key === "Enter" && last === inputs.at(-1) && hasMovedDown
+    ? promptWait(view)
+    : undefined;
   if (prompt) {
     Object.assign(list.steps.at(-1)!, prompt);
     list.close();

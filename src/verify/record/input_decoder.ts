@@ -13,6 +13,14 @@ export type UserInput =
   | { readonly mouse: MouseReport }
   | { readonly resize: Size };
 
+/** What a terminal sends of its own accord, such as its size in band. No key ends so. */
+const REPORT = /^\x1b(?:\[[ -?]+[nty]|[\]P_^X].+)$/s;
+
+/** Whether the pointer has only moved, as it does while the user waits for the app. */
+export function isPointerMove(input: UserInput): boolean {
+  return "mouse" in input && input.mouse.action === "move";
+}
+
 /** Reads what the user did from the input pieces of an `InputScanner`. */
 export class InputDecoder {
   #paste: string | undefined;
@@ -36,6 +44,7 @@ export class InputDecoder {
   *#read(sequence: string): Generator<UserInput> {
     const mouse = decodeMouse(sequence);
     if (mouse) return yield { mouse };
+    if (REPORT.test(sequence)) return;
     if (sequence === PASTE_START) return void (this.#paste = "");
     for (const pressed of decodeKey(sequence)) {
       if ("key" in pressed) yield pressed;

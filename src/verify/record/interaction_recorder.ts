@@ -7,11 +7,12 @@ import type { Piece } from "../../keys/input_scanner.ts";
 import { encodeMouse } from "../../keys/mouse.ts";
 import { sleep } from "../../ports/clock.ts";
 import type { Console, RawConsole } from "../../ports/console.ts";
+import { setMode } from "../../screen/sequences.ts";
 import { sameSize } from "../../support/size.ts";
 import { HostHandshake } from "../../terminal/host_handshake.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { Recording, Turn } from "./compose.ts";
-import { InputDecoder, type UserInput } from "./input_decoder.ts";
+import { InputDecoder, isPointerMove, type UserInput } from "./input_decoder.ts";
 import { ScreenWatcher } from "./screen_watcher.ts";
 
 /** A longer pause in the input ends a turn: the user may have been waiting for the app. */
@@ -34,6 +35,7 @@ export class InteractionRecorder {
   #inputAt = -Infinity;
   #sampling: Disposable | undefined;
   #ended = Promise.withResolvers<void>();
+  #wantsPixels = false;
   #isOver = false;
 
   /** @param terminal One that has not been started, with a model that is ready. */
@@ -71,6 +73,7 @@ export class InteractionRecorder {
     using listening = new DisposableStack();
     listening.use(terminal.output.add((chunk) => void Promise.try(show, chunk).catch(end)));
     listening.use(model.changes.add(() => this.#sampleSoon()));
+    listening.use(model.changes.add(() => this.#keepMouseInCells(output)));
     listening.use(terminal.exits.add(end));
     listening.use(terminal.failures.add(this.#ended.reject));
     output.makeRoom(model.screen.size.rows);
@@ -92,6 +95,15 @@ export class InteractionRecorder {
     else if (kind === "input") { for (const input of this.#decoder.push(text)) this.#send(input); }
   }
 
+  /** A scenario gives the mouse's place in cells. The app gets the pixels that a replay will send. */
+  #keepMouseInCells(output: TerminalOutput): void {
+    const wantsPixels = this.#terminal.model.modes?.mouseEncoding === "sgr-pixels";
+    if (wantsPixels && !this.#wantsPixels) {
+      output.interject(setMode("?1016", false) + setMode("?1006", true));
+    }
+    this.#wantsPixels = wantsPixels;
+  }
+
   #checkSize(): void {
     const resize = sizeOf(this.#console);
     if (!sameSize(resize, this.#terminal.model.screen.size)) this.#send({ resize });
@@ -101,9 +113,11 @@ export class InteractionRecorder {
     const terminal = this.#terminal;
     if (this.#isOver || terminal.status) return;
     const now = terminal.clock.now();
-    if (now - this.#inputAt >= PAUSE_MS) this.#endTurn();
-    this.#inputAt = now;
-    this.#watcher.noteInput(now);
+    if (!isPointerMove(input)) {
+      if (now - this.#inputAt >= PAUSE_MS) this.#endTurn();
+      this.#inputAt = now;
+      this.#watcher.noteInput(now);
+    }
     this.#inputs.push(input);
     const { modes } = terminal.model.screen;
     if ("resize" in input) terminal.resize(input.resize);

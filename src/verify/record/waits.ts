@@ -33,10 +33,17 @@ export function promptWait({ prompt, isAlternate }: ScreenView): PromptWait | un
 
 /** Whether `typed` has only been echoed, by the one or two rows of a field or a command line. */
 export function isEcho(before: ScreenView, after: ScreenView, typed: string): boolean {
-  const changed = after.rows.filter(({ text, varies }, row) =>
-    !varies && text !== before.rows[row]?.text
-  );
-  return changed.length <= 2 && changed.some(({ text }) => text.includes(typed.trim()));
+  const echo = typed.trim();
+  const changed = after.rows.flatMap(({ text, varies }, row) => {
+    const old = before.rows[row]?.text ?? "";
+    return varies || text === old ? [] : [{ text, old }];
+  });
+  return changed.length <= 2 && changed.some(({ text, old }) => {
+    // Only where the change begins, or a command of one letter would be found in its own answer.
+    let start = 0;
+    while (start < text.length && (text[start] === old[start] || text[start] === " ")) start++;
+    return text.slice(Math.max(start - echo.length, 0), start + echo.length).includes(echo);
+  });
 }
 
 function phraseMissingFrom(known: string, rows: readonly ViewRow[]): string | undefined {

@@ -136,3 +136,22 @@ Deno.test("no file is overwritten, even one that appears during the recording", 
 Deno.test("a recording with nothing to check is not written", async () => {
   await assertRejects(() => record(() => {}, ["a", 500, STOP]), DureError, "showed nothing");
 });
+
+Deno.test("a pointer that moves all the while hides no pause, and is read in cells", async () => {
+  const dialog = (app, clock) => {
+    app.print("\x1b[?1003;1016hBoard");
+    app.onInput = (text) => text === "o" && clock.after(400, () => app.print("  Open which"));
+  };
+  const moves = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((column) => [`\x1b[<35;${column};1M`, 100]);
+  const click = "\x1b[48;6;30;120;300t\x1b[<0;8;1M\x1b[<0;8;1m";
+
+  const { file, app, console } = await record(dialog, ["o", ...moves, click, 500, STOP]);
+
+  const cell = { column: 7, row: 0 };
+  assertEquals(
+    file.steps.slice(0, -1),
+    [{ text: "o" }, { hover: cell }, { expect: "Open which" }, { click: cell }],
+  );
+  assert(console.written.includes("Board\x1b[?1016l\x1b[?1006h"));
+  assert(app.typed.endsWith("\x1b[<0;75;10m"));
+});
