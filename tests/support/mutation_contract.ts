@@ -44,7 +44,7 @@ const STEPS = {
   "deaf app": [ENTER, { expect: "Ready" }],
 };
 
-const APPS = Object.entries(STEPS).filter((_, index) => RUNS > 1 || index % 3 === 1);
+const APPS = Object.entries(STEPS).filter((_, index) => RUNS > 1 || index % 3 === 0);
 
 function writeScenarios(folder) {
   for (const [name, steps] of APPS) {

@@ -16,8 +16,8 @@ export interface ClickOptions extends InputOptions, MouseOptions {}
 type MoveOptions = Omit<ClickOptions, "button">;
 
 /**
- * A place for the mouse. Each action waits until the app listens to the mouse and the place has come
- * to rest, and throws if the place could mean several.
+ * A place for the mouse. Each action waits until the app listens to the mouse and the place has
+ * come to rest, and throws if the place could mean several.
  */
 export class MouseTarget {
   #run: TestRun;

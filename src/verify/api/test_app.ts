@@ -81,7 +81,7 @@ export class TestApp extends ScreenArea implements AsyncDisposable {
   }
 
   /**
-   * Watches the app for `settleMs`, ends its process tree, and writes the snapshots that were taken.
+   * Watches the app for `settleMs`, ends its process tree, and writes the snapshots it took.
    *
    * @throws {ExpectationError} If it has exited unexpectedly, or has shown text of `never`.
    */

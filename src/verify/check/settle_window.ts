@@ -12,7 +12,7 @@ export interface Activity {
 
 /**
  * Tells when a state has lasted for `settleMs` after the app took all input. Only time in which the
- * app was idle counts, so an app that is kept from running gets all the time that it would have had.
+ * app was idle counts, so an app that is kept from running gets all of its own time.
  */
 export class SettleWindow {
   #settleMs: number;

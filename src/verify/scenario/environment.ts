@@ -1,5 +1,5 @@
-// An app draws differently in CI, under NO_COLOR and in each terminal that it recognises. A scenario
-// must not depend on where dure was started.
+// An app draws differently in CI, under NO_COLOR and in each terminal that it recognises. A
+// scenario must not depend on where dure was started.
 
 import type { Launch } from "../../ports/pseudoconsole.ts";
 import type { AppPlan } from "./scenario.ts";

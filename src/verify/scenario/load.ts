@@ -120,7 +120,7 @@ async function buildSteps(written: readonly StepFile[], context: StepContext): P
   return steps;
 }
 
-/** A cooperative app has to answer each input with a marker. Any app has a still screen in the end. */
+/** A cooperative app must answer each input with a marker. A still screen proves nothing. */
 function checksSomething(
   { mode, never }: Pick<AppPlan, "mode" | "never">,
   steps: readonly Step[],

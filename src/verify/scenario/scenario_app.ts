@@ -125,7 +125,7 @@ export class ScenarioApp implements AsyncDisposable, Sources {
     });
   }
 
-  /** Applies the rule of {@link Observer}. A cooperative app has said that its screen is complete. */
+  /** Applies the rule of {@link Observer}, or looks once at the screen of a cooperative app. */
   observe(awaited: AwaitedState): Promise<Observed> {
     return this.#recordingFailure(async () => {
       if (this.#epochs) return await this.#observer!.lookOnce(awaited);
