@@ -113,6 +113,7 @@ class Conpty implements Pseudoconsole {
   #host: ConsoleHost;
   #traits: Traits;
   #hasExited = false;
+  #reads = 0;
 
   constructor(job: Handle, host: ConsoleHost, { pid, process }: Child, traits: Traits) {
     this.#traits = traits;
@@ -128,8 +129,10 @@ class Conpty implements Pseudoconsole {
       .finally(() => process[Symbol.dispose]());
   }
 
-  read(): Promise<Uint8Array | null> {
-    return this.#host.read();
+  async read(): Promise<Uint8Array | null> {
+    const chunk = await this.#host.read();
+    this.#reads++;
+    return chunk;
   }
 
   write(bytes: Uint8Array): Promise<void> {
@@ -155,9 +158,13 @@ class Conpty implements Pseudoconsole {
 
   async isBusy(): Promise<boolean> {
     if (isAnyRunnable([this.#host.pid, ...processIds(this.#job)])) return true;
-    // A read that has completed is ahead of this in the port's queue.
-    await new Operation("Waiting for the completion port", this.#job).requeue();
-    return false;
+    // A read that has completed is ahead of us in the port's queue, and the second trip gives it
+    // time to return. More output may be waiting behind it, so that counts as busy too.
+    const before = this.#reads;
+    const trip = new Operation("Waiting for the completion port", this.#job);
+    await trip.requeue();
+    await trip.requeue();
+    return this.#reads !== before;
   }
 
   resize(size: Size): void {

@@ -1,6 +1,6 @@
 /** The most that a busy process tree adds to a wait. Some apps never rest. */
 export const BUSY_LIMIT_MS = 1000;
-/** The most that counts between two samples. In a longer gap the machine was stalled. */
+/** The most that counts between two samples. In a longer gap dure itself was stalled. */
 const LONGEST_SLICE_MS = 30;
 
 /** What the system said of an app at one moment. */
@@ -17,8 +17,8 @@ export interface Activity {
 export class SettleWindow {
   #settleMs: number;
   #last: Activity | undefined;
-  /** The state in the last sample, and since when it has been so in every one. */
-  #unbroken: { state: string; sinceMs: number } | undefined;
+  /** The state in the last sample, and for how long it has been so in every one. */
+  #unbroken: { state: string; forMs: number } | undefined;
   /** The same for samples of an idle app. A busy one may be halfway through a repaint. */
   #idle: { state: string; forMs: number } | undefined;
   /** Whether the last sample ended the state before it, or had none. */
@@ -45,12 +45,14 @@ export class SettleWindow {
       if (!isBusy || hasUnreadInput) this.#idle = undefined;
       return false;
     }
-    if (this.#unbroken?.state !== state) this.#unbroken = { state, sinceMs: atMs };
+    const sliceMs = Math.min(atMs - (last?.atMs ?? atMs), LONGEST_SLICE_MS);
+    if (this.#unbroken?.state !== state) this.#unbroken = { state, forMs: 0 };
+    else this.#unbroken.forMs += sliceMs;
     if (!isBusy) {
       if (this.#idle?.state !== state) this.#idle = { state, forMs: 0 };
-      else if (!last!.isBusy) this.#idle.forMs += Math.min(atMs - last!.atMs, LONGEST_SLICE_MS);
+      else if (!last!.isBusy) this.#idle.forMs += sliceMs;
       if (this.#idle.forMs >= this.#settleMs) return true;
     }
-    return atMs - this.#unbroken.sinceMs >= this.#settleMs + BUSY_LIMIT_MS;
+    return this.#unbroken.forMs >= this.#settleMs + BUSY_LIMIT_MS;
   }
 }

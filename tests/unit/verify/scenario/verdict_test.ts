@@ -65,6 +65,16 @@ Deno.test("time in which the app is busy does not count, for up to a second", as
   assertEquals([restless.failure, restless.steps[2].durationMs], [undefined, 1110]);
 });
 
+Deno.test("time in which dure itself is stalled does not count", async () => {
+  const app = (app, clock) => {
+    scripted([5000, "Error"])(app, clock);
+    app.isBusy = () =>
+      new Promise((resolve) => clock.after(app.typed ? 2000 : 0, () => resolve(false)));
+  };
+
+  assertEquals((await run([ENTER, { expectNot: "Error" }], app)).failure.step, 2);
+});
+
 Deno.test("half a repaint by a busy app does not start the time again", async () => {
   const app = (app, clock) => {
     let isPainting = false;
