@@ -242,7 +242,8 @@ export class Screen implements Disposable {
     if (!(index in this.#rows)) return undefined;
     const [row, next] = this.#rows.slice(index, index + 2);
     const text = next?.isWrapped ? row.text(0, row.endBefore(next)) : trimmedText(row);
-    const hasRowAbove = () => index > 0 || this.#model.grid.showsMain && this.historyRows > 0;
+    const hasRowAbove = () =>
+      index > 0 || this.#model.grid.showsMain && this.historyRows + this.droppedLines > 0;
     return { text, wrapped: row.isWrapped && hasRowAbove() };
   }
 

@@ -195,6 +195,27 @@ export function testWaits(through, run) {
     }
   });
 
+  test("what an editor lists under a line that is taller than the screen is old", async () => {
+    const line = `${"x".repeat(700)}; say DONE`;
+    const listed = "\x1b7\x1b[?25l\r\n\x1b[K> …; say DONE [History]";
+    const listing = (app, clock) => {
+      const unread = () => clock.now() < 2000 ? app.typed.length : 0;
+      app.inputState = () => ({ isLineMode: false, unread: unread() });
+      printing(
+        [0, "starting\r\n"],
+        [2000, `${PROMPT}\x1b[?25l\x1b[2J\x1b[H${"x".repeat(610)}; say DONE\x1b[S\x1b[A${listed}`],
+        [2010, "\x1b8\x1b[?25h"],
+        [3000, listed],
+        [3010, "\x1b8\x1b[?25h"],
+        [4000, "\x1b[J\r\n"],
+        [5000, "DONE"],
+      )(app, clock);
+    };
+    for (const steps of entering(line, DONE)) {
+      assertMetAfter(5000, await run(listing, [[undefined, { text: "starting" }], ...steps]));
+    }
+  });
+
   test("an answer counts although one frame brings it with the echo and earlier output", async () => {
     const late = (app, clock) => {
       app.inputState = () => ({ isLineMode: true, unread: clock.now() < 3000 ? 9 : 0 });

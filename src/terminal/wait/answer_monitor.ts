@@ -34,6 +34,8 @@ export function monitorAnswer(
   let asked: Aside | undefined;
   let aside: Aside | undefined;
   let isAsking = false;
+  /** Whether the editor still had the line when a whole page last showed a match. */
+  let wasEdited = false;
 
   scope.use(screen.onText(() => attempt(() => newText.beforeChange())));
   const monitor = monitorText(context, pattern, {
@@ -48,8 +50,10 @@ export function monitorAnswer(
         asked = aside = undefined;
         if (state !== "yes") state = newText.look(page, rows, true);
       }
-      if (state === "no" || line.isBeingEdited(page)) return "no";
-      if (!line.isPending) return state;
+      if (state === "no") return state;
+      const isHalfDrawn = line.isDrawnOn(page);
+      if (!isHalfDrawn && (wasEdited = line.isBeingEdited(page))) return "no";
+      if (!line.isPending) return isHalfDrawn && wasEdited ? "maybe" : state;
       aside ??= { matches: new DisposableStack(), precedesEcho: line.isUnseen };
       aside.matches.use(newText.takeAsOld(page));
       if (!isAsking) void askAboutMatches();

@@ -32,7 +32,8 @@ export class TypedLine {
   #endsInKey = false;
   /** Whether the app shows a cursor when it is not drawing. */
   #showsCursor: boolean;
-  #isAtShellPrompt = false;
+  /** Also taken to be so when the prompt has scrolled off before it was seen. */
+  #isAtShellPrompt = true;
   #ends: { head: string; tail: string; earlier: string[] } | undefined;
   /** The beginnings of lines that were entered before this one and had not shown. */
   #unseenBefore: string[] = [];
