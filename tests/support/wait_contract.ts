@@ -218,11 +218,14 @@ export function testWaits(through, run) {
 
   test("an answer counts although one frame brings it with the echo and earlier output", async () => {
     const late = (app, clock) => {
-      app.inputState = () => ({ isLineMode: true, unread: clock.now() < 3000 ? 9 : 0 });
+      app.inputState = () => ({
+        isLineMode: true,
+        unread: clock.now() < 3000 ? app.typed.length : 0,
+      });
       const frame = (output) => `\x1b[?25lDONE\r\n>say DONE\r\n${output}\x1b[?25h`;
-      printing([0, "busy\r\n"], [3000, frame("DONE\r\n>")])(app, clock);
+      printing([0, "busy\r\n"], [1000, ">wait\r\n"], [3000, frame("DONE\r\n>")])(app, clock);
     };
-    for (const steps of entering("say DONE", DONE)) {
+    for (const steps of [...entering("say DONE", DONE), ...entering("wait\nsay DONE", DONE)]) {
       assertMetAfter(3000, await run(late, [[undefined, { text: "busy" }], ...steps]));
     }
   });

@@ -8,12 +8,6 @@ import { monitorText } from "./text_monitor.ts";
 /** How many times {@link CONFIRM_MS} an editor that has stopped in mid-line gets to draw on. */
 const DRAWING_TURNS = 8;
 
-/** Matches that count as old until `matches` is disposed. */
-interface Aside {
-  readonly matches: DisposableStack;
-  readonly precedesEcho: boolean;
-}
-
 /**
  * Waits for a match in the app's answer to `sent`.
  *
@@ -31,9 +25,11 @@ export function monitorAnswer(
   const { line } = sent;
   const newText = new NewText(screen, pattern, sent, clock);
   /** The matches that the system is being asked about, and those put aside since. */
-  let asked: Aside | undefined;
-  let aside: Aside | undefined;
+  let asked: DisposableStack | undefined;
+  let aside: DisposableStack | undefined;
   let isAsking = false;
+  /** Whether any were put aside before the echo began. */
+  let hasEarlyMatches = false;
   /** Whether the editor still had the line when a whole page last showed a match. */
   let wasEdited = false;
 
@@ -44,23 +40,21 @@ export function monitorAnswer(
     look(page, rows) {
       let state = newText.look(page, rows);
       if (!line) return state;
-      if ((asked?.precedesEcho || aside?.precedesEcho) && !line.isUnseen) {
-        // Now that the echo shows, its place tells which of them were for earlier input.
-        if (line.look(page)) release();
+      if (hasEarlyMatches && !line.isUnseen) {
+        hasEarlyMatches = false;
         asked = aside = undefined;
-        if (state !== "yes") state = newText.look(page, rows, true);
+        if (state !== "yes" && line.look(page)) state = newText.reconsider(page, rows);
       }
       if (state === "no") return state;
       const isHalfDrawn = line.isDrawnOn(page);
       if (!isHalfDrawn && (wasEdited = line.isBeingEdited(page))) return "no";
       if (!line.isPending) return isHalfDrawn && wasEdited ? "maybe" : state;
-      aside ??= { matches: new DisposableStack(), precedesEcho: line.isUnseen };
-      aside.matches.use(newText.takeAsOld(page));
+      hasEarlyMatches ||= line.isUnseen;
+      (aside ??= new DisposableStack()).use(newText.takeAsOld(page, line.isUnseen));
       if (!isAsking) void askAboutMatches();
       return "no";
     },
   });
-  const release = () => [asked, aside].forEach((each) => each?.matches.dispose());
   const mayBeUnechoed = () =>
     !scope.disposed && asked !== undefined && line!.isPending && !line!.isBehindOthers;
   const pause = () => new Promise<void>((resolve) => scope.use(clock.after(CONFIRM_MS, resolve)));
@@ -78,7 +72,7 @@ export function monitorAnswer(
       for (let turn = 0; turn < DRAWING_TURNS && isDrawing(); turn++) await pause();
       if (!mayBeUnechoed() || line!.holdsCursor(new ScreenText(screen))) continue;
       line!.isTypeAhead = false;
-      release();
+      for (const matches of [asked, aside as DisposableStack | undefined]) matches?.dispose();
       attempt(() => monitor.decide("yes"));
     }
     asked = undefined;

@@ -92,13 +92,19 @@ export class NewText {
   }
 
   /** Makes the matches on the page old. Disposing takes that back. */
-  takeAsOld(page: ScreenText): Disposable {
+  takeAsOld(page: ScreenText, isInDoubt = false): Disposable {
     const old = this.#current;
     const added = new DisposableStack();
     for (const match of this.#matches(page)) {
-      if (!old.claim(page, match)) added.use(old.add(page, match));
+      if (!old.claim(page, match)) added.use(old.add(page, match, isInDoubt));
     }
     return added;
+  }
+
+  /** Judges anew the matches that were in doubt, now that the echo shows which came before it. */
+  reconsider(page: ScreenText, rows?: number): MatchState {
+    this.#current.forgetDoubtful();
+    return this.look(page, rows, true);
   }
 
   /**

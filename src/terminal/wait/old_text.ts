@@ -15,6 +15,8 @@ interface OldMatch {
   readonly moves: boolean;
   /** For a suggestion: its first cell. The answer may have the same text, in another style. */
   readonly cell?: string;
+  /** Whether it is old only until more is known. */
+  isInDoubt?: boolean;
   missingSince?: number;
   /** Whether other words have stood in its place since it went. */
   replaced?: boolean;
@@ -88,6 +90,10 @@ export class OldText {
     this.#marks = this.#marks.filter(({ missingSince }) => missingSince === undefined);
   }
 
+  forgetDoubtful(): void {
+    this.#marks = this.#marks.filter(({ isInDoubt }) => !isInDoubt);
+  }
+
   /** Whether a mark stands where the match starts. */
   begins({ start }: TextRange): boolean {
     return this.#standing.has(start);
@@ -104,8 +110,8 @@ export class OldText {
   }
 
   /** Adds a match that turns out to be from before the input. Disposing takes that back. */
-  add(page: ScreenText, match: TextRange): Disposable {
-    const added = this.#mark(page, match, true);
+  add(page: ScreenText, match: TextRange, isInDoubt = false): Disposable {
+    const added = Object.assign(this.#mark(page, match, true), { isInDoubt });
     return { [Symbol.dispose]: () => this.#marks = this.#marks.filter((mark) => mark !== added) };
   }
 

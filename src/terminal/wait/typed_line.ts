@@ -227,7 +227,8 @@ export class TypedLine {
   #isSuggestion(page: ScreenText, { end }: TextRange, before: string): boolean {
     if (page.cursor.visible) return page.cursorOffset < end;
     // A list of suggestions marks its rows with `>`.
-    return this.#showsCursor && (before === ">" || isFaint(page.cellAt(end - 1)));
+    const isListed = before === ">" && this.#start.origin.prompt !== ">";
+    return this.#showsCursor && (isListed || isFaint(page.cellAt(end - 1)));
   }
 
   /**
