@@ -41,6 +41,8 @@ export interface Command {
   readonly choices?: readonly string[];
   /** Whether it ends in another program's command line. Flags after the program's name are its own. */
   readonly takesProgram?: boolean;
+  /** Whether that program is a shell, which may be left out. */
+  readonly takesShell?: boolean;
   /** Whether it reads and writes the user's files through Deno. Others give that permission up. */
   readonly usesFiles?: boolean;
   readonly flags?: Flags;
@@ -73,6 +75,6 @@ export function usageOf(command: Command): string {
     ...command.session ? [SESSION_OPERANDS[command.session]] : [],
     ...command.operands ?? [],
     ...command.flags ? ["[OPTION…]"] : [],
-    ...command.takesProgram ? ["[--] COMMAND [ARG…]"] : [],
+    ...command.takesProgram ? [command.takesShell ? "[SHELL [ARG…]]" : "[--] COMMAND [ARG…]"] : [],
   ].join(" ");
 }

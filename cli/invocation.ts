@@ -165,11 +165,12 @@ export class Invocation {
   }
 
   #checkOperands(): void {
-    const { session = "optional", operands = [], takesProgram } = this.command;
+    const { session = "optional", operands = [], takesProgram, takesShell } = this.command;
     const required = operands.filter((name) => !name.startsWith("["));
     const missing = session !== "optional" && session !== "any" && this.sessions.length === 0
       ? "SESSION"
-      : required[this.operands.length] ?? (takesProgram && !this.program[0] ? "COMMAND" : "");
+      : required[this.operands.length] ??
+        (takesProgram && !takesShell && !this.program[0] ? "COMMAND" : "");
     const usage = `Usage: ${usageOf(this.command)}`;
     if (missing) throw this.fault(`${missing.replace("…", "")} is missing`, usage);
     const extra = operands.at(-1)?.endsWith("…") ? undefined : this.operands[operands.length];

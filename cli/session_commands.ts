@@ -9,6 +9,25 @@ const DETACH_KEY: Flag = {
   help: 'A key that detaches, such as ctrl+\\, or "none" (default: none)',
 };
 
+const START: Flags = {
+  "name": { value: "NAME", help: "A name to use in place of the id" },
+  "detach": { short: "d", help: "Do not attach: print the id and return" },
+  "size": { value: "COLSxROWS", help: "Its size until a terminal attaches (default 120x30)" },
+  "log": { value: "FILE", help: "Append all of its output to FILE" },
+  "scrollback": { value: "N", help: "Lines of history to keep (default 10000)" },
+  "linger-hours": {
+    value: "N",
+    help: "How long to keep it after it ends unseen (default 168)",
+  },
+  "console-host": {
+    value: "HOST",
+    choices: CONSOLE_HOSTS,
+    help: "bundled (the default), or system for Windows' own",
+  },
+  "tied": { help: "Start it even if it will die with dure's launcher" },
+  "detach-key": DETACH_KEY,
+};
+
 const UNTIL: Flags = {
   ...Object.fromEntries(
     Object.values(CONDITIONS).map(({ flag, value, help }) => [
@@ -27,7 +46,8 @@ const UNTIL: Flags = {
 
 const ABOUT_WAITS =
   `Of several conditions, the first to hold ends the wait. If that is the exit, dure
-exits with the app's status. A time may have a unit: 500ms, 2s, 5m or 1h.`;
+exits with the app's status, and if it is the prompt, with the last command's.
+A time may have a unit: 500ms, 2s, 5m or 1h.`;
 
 const WHICH_SESSION =
   `Without SESSION, this means the one session that was started in this directory.
@@ -42,29 +62,27 @@ export const SESSION_COMMANDS: readonly Command[] = [
     details: `No shell is involved: COMMAND is looked up on PATH, and gets its arguments as they
 are. To leave, close the terminal. dure exits with the app's status.`,
     takesProgram: true,
-    flags: {
-      "name": { value: "NAME", help: "A name to use in place of the id" },
-      "detach": { short: "d", help: "Do not attach: print the id and return" },
-      "size": { value: "COLSxROWS", help: "Its size until a terminal attaches (default 120x30)" },
-      "log": { value: "FILE", help: "Append all of its output to FILE" },
-      "scrollback": { value: "N", help: "Lines of history to keep (default 10000)" },
-      "linger-hours": {
-        value: "N",
-        help: "How long to keep it after it ends unseen (default 168)",
-      },
-      "console-host": {
-        value: "HOST",
-        choices: CONSOLE_HOSTS,
-        help: "bundled (the default), or system for Windows' own",
-      },
-      "tied": { help: "Start it even if it will die with dure's launcher" },
-      "detach-key": DETACH_KEY,
-    },
+    flags: START,
     examples: [
       ["A shell that survives a dropped link", "dure run pwsh"],
       ["A build in the background", "dure run --detach --name build --log build.log npm run build"],
     ],
     load: () => import("./commands/run.ts"),
+  },
+  {
+    name: "shell",
+    group: "Keep",
+    summary: "Start a shell that reports its prompts, for dure exec",
+    details: `SHELL is pwsh, powershell, cmd or bash, by name or path. The default is the newest
+PowerShell. Your profile, prompt and history are kept. Otherwise this is "dure run".`,
+    takesProgram: true,
+    takesShell: true,
+    flags: START,
+    examples: [
+      ["For a script", "dure shell --detach --name work"],
+      ["Git Bash, in this terminal", "dure shell bash --login"],
+    ],
+    load: () => import("./commands/shell.ts"),
   },
   {
     name: "resume",
@@ -125,6 +143,26 @@ is attached already is sent back to its shell.`,
     session: "optional",
     examples: [["Follow an agent that a script is driving", "dure watch agent"]],
     load: () => import("./commands/watch.ts"),
+  },
+  {
+    name: "exec",
+    group: "Script",
+    summary: "Run a command in a shell, print its output and exit with its status",
+    details:
+      `SESSION has to come from "dure shell". With - as COMMAND, it is read from standard input.
+dure refuses while a program is running there, or a line is half typed. After a timeout
+the command runs on: answer it with "dure send", or use "dure wait --until-prompt".`,
+    session: "required",
+    operands: ["COMMAND"],
+    flags: {
+      timeout: { value: "SECONDS", help: "Stop waiting and exit 4 (default: no limit)" },
+      json: { help: "Print the outcome, status, output, cursor and directory as an object" },
+    },
+    examples: [
+      ["Run the tests", 'dure exec work "npm test"'],
+      ["Several lines", "Get-Content setup.ps1 -Raw | dure exec work -"],
+    ],
+    load: () => import("./commands/exec.ts"),
   },
   {
     name: "send",

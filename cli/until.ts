@@ -13,7 +13,9 @@ export function waitOptionsOf(invocation: Invocation): SendOptions & { until?: U
   const flags = CONDITION_KINDS.map((kind) => CONDITIONS[kind].flag);
   const until = invocation.inOrder(flags).map(({ flag, value }) => {
     const kind = CONDITION_KINDS[flags.indexOf(flag)];
-    const read = kind === "idleMs" ? invocation.duration(flag, value) : kind === "exit" || value;
+    const read = kind === "idleMs"
+      ? invocation.duration(flag, value)
+      : !CONDITIONS[kind].value || value;
     const fault = (_: unknown, message: string) => invocation.fault(`--${flag} ${message}`);
     return parseValue(untilSchema(), { [kind]: read }, fault);
   });
@@ -59,5 +61,5 @@ export async function performAndReport(
   reportDropped(report.dropped);
   // Only now: until the output has been written, the session has the only copy of it.
   if (isWritten) await connection.collect(report);
-  return condition && "exit" in condition ? exitCode! : 0;
+  return condition && ("exit" in condition || "prompt" in condition) ? exitCode ?? 0 : 0;
 }

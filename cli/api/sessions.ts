@@ -73,9 +73,40 @@ export function windowsContext(options: Origin & StoreOptions & { trace?: Trace 
  * @throws {UsageError} For an option or a config file that is wrong.
  * @throws {DureError} If the app cannot be started or the name is taken. Nothing is left running.
  */
-export async function start(
-  command: readonly string[],
+export function start(command: readonly string[], options: StartOptions = {}): Promise<Session> {
+  return startHandle(command, options, { shell: false });
+}
+
+/**
+ * Starts a shell that reports its prompts, so that {@link Session.exec} can run commands in it.
+ *
+ * @param command `pwsh`, `powershell`, `cmd` or `bash`, with its arguments. The default is the
+ * newest PowerShell.
+ *
+ * @example
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { shell } from "@dure/dure";
+ *
+ * await using session = await shell(["cmd"], { killOnDispose: true });
+ * const { output, exitCode } = await session.exec("echo hello& cmd /c exit 3");
+ * assertEquals([output, exitCode], ["hello\n", 3]);
+ * ```
+ *
+ * @throws {UsageError} For another program, or for arguments with which it would show no prompt.
+ * @throws {DureError} As {@link start} does.
+ */
+export function shell(
+  command: readonly string[] = [],
   options: StartOptions = {},
+): Promise<Session> {
+  return startHandle(command, options, { shell: true });
+}
+
+async function startHandle(
+  command: readonly string[],
+  options: StartOptions,
+  { shell }: { shell: boolean },
 ): Promise<Session> {
   const { home, executable, killOnDispose, ...given } = parseArgument(
     startSchema(),
@@ -83,7 +114,11 @@ export async function start(
     "The options",
   );
   const context = windowsContext({ home, executable });
-  const { record, channel } = await startSession(context, command, { ...given, attach: false });
+  const { record, channel } = await startSession(context, command, {
+    ...given,
+    shell,
+    attach: false,
+  });
   await channel.close();
   return new Session(context, record, { killOnDispose });
 }

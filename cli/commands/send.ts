@@ -1,10 +1,10 @@
 import { parseKey } from "../../src/keys/chord.ts";
 import type { CellPosition } from "../../src/keys/mouse.ts";
 import { sendRequest } from "../../src/session/client/wait_options.ts";
-import { UsageError } from "../../src/support/errors.ts";
-import { inputTooLong, MAX_INPUT_LENGTH, type SessionInput } from "../../src/terminal/input.ts";
+import type { SessionInput } from "../../src/terminal/input.ts";
 import type { Invocation } from "../invocation.ts";
 import { connectionsOf } from "../sessions.ts";
+import { readStandardInput } from "../standard_input.ts";
 import { performAndReport, waitOptionsOf } from "../until.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
@@ -55,25 +55,4 @@ export function inputsOf(invocation: Invocation): SessionInput[] {
 function placeOf(text: string): string | CellPosition {
   const [, column, row] = /^(\d+),(\d+)$/.exec(text) ?? [];
   return column === undefined ? text : { column: Number(column), row: Number(row) };
-}
-
-function readStandardInput(): string {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const decode = (bytes?: Uint8Array): string => {
-    try {
-      return decoder.decode(bytes, { stream: bytes !== undefined });
-    } catch (cause) {
-      throw new UsageError(
-        "Standard input is not UTF-8 text, so nothing was sent\nSave or convert it as UTF-8",
-        { cause },
-      );
-    }
-  };
-  const buffer = new Uint8Array(64 * 1024);
-  let text = "";
-  for (let count; (count = Deno.stdin.readSync(buffer)) !== null;) {
-    text += decode(buffer.subarray(0, count));
-    if (text.length > MAX_INPUT_LENGTH) throw inputTooLong();
-  }
-  return text + decode();
 }

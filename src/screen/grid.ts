@@ -44,6 +44,10 @@ export interface GridListener {
    * @param next That row, unless it is yet to be written.
    */
   retire?(row: Row, runsOn: boolean, next: Row | undefined): void;
+  /** The cursor is about to be moved, other than by text or a line feed. */
+  placing?(column: number, row: number): void;
+  /** All of the main screen is about to be erased, and none of its rows retired. */
+  wiping?(): void;
   /** The main screen has been cleared. */
   cleared?(): void;
   eraseHistory?(): void;
@@ -125,6 +129,7 @@ export class Grid {
 
   /** Puts the cursor on a cell, or on the nearest that the screen has. */
   place(column: number, row: number): void {
+    this.listener.placing?.(column, row);
     this.y = Math.max(Math.min(row, this.rows.length - 1), 0);
     this.x = Math.max(Math.min(column, this.rows[this.y].width - 1), 0);
     this.wrapPending = false;

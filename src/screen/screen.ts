@@ -16,6 +16,8 @@ import { wrappedRows } from "./history/wrapped_rows.ts";
 import { MAX_HISTORY_BYTES } from "./limits.ts";
 import { CURSOR_VISIBLE, SYNCHRONIZED_UPDATE } from "./mode_table.ts";
 import { type AppNotice, NoticeReader } from "./notifications.ts";
+import type { OutputCapture } from "./output_capture.ts";
+import { OutputCaptures } from "./output_captures.ts";
 import { peekPieces, type ScreenPeekOptions } from "./peek.ts";
 import type { ProgramStatus } from "./program_status.ts";
 import { parsePromptMark, type PromptMark } from "./prompt_marks.ts";
@@ -68,6 +70,7 @@ export class Screen implements Disposable {
   #model: StatefulEmulator;
   #lines: NumberedLines;
   #size: Size;
+  #captures = new OutputCaptures();
   #utf8 = new Utf8Stream();
   #unfinished = new UnfinishedSequence();
   #textReporter: TextReporter;
@@ -82,7 +85,12 @@ export class Screen implements Disposable {
     this.#size = size;
     this.#model = new StatefulEmulator(size, {
       query: onQuery,
-      retire: (row, runsOn, next) => history.append(row, runsOn, next),
+      retire: (row, runsOn, next) => {
+        history.append(row, runsOn, next);
+        this.#captures.retire(row, runsOn, next);
+      },
+      placing: (column, row) => this.#captures.noteMove(column, row),
+      wiping: () => this.#captures.wipe(),
       cleared: () => this.#lines.renumber(),
       eraseHistory: () => this.#lines.history.erase(),
       scrolling: (erasing) => {
@@ -222,6 +230,11 @@ export class Screen implements Disposable {
    */
   readLines(options: ReadLinesOptions = {}): LineReading {
     return this.#lines.read(options);
+  }
+
+  /** Gathers the text from the cursor's line on, however long, until disposed. */
+  capture(): OutputCapture {
+    return this.#captures.add(this.#model.grid);
   }
 
   /** A string that is equal for two screens exactly when their visible cells are. */

@@ -1,5 +1,6 @@
 import { type Clock, LATE, within } from "../ports/clock.ts";
 import type { InputState, Pseudoconsole } from "../ports/pseudoconsole.ts";
+import { Listeners } from "../support/listeners.ts";
 import { TerminalError } from "./terminal_error.ts";
 
 /** With more than this waiting for the app, clients are asked to wait in turn. */
@@ -13,8 +14,15 @@ export const INPUT_STATE_MS = 5000;
 // deno-lint-ignore no-control-regex
 const INTERRUPT = /\x03|\x1b\[(67;\d*;3;1;|99;5[u:]|27;5;99~)/;
 
+/** Whether `input` has Ctrl+C in it, in any encoding. */
+export function pressesInterrupt(input: string): boolean {
+  return INTERRUPT.test(input);
+}
+
 /** The app's input. A console that takes none must hold up nobody but the one who is typing. */
 export class AppInput {
+  /** Each input as it is queued. */
+  readonly writes: Listeners<[bytes: Uint8Array]> = new Listeners();
   #app: Pseudoconsole;
   #clock: Clock;
   #onWrite: () => void;
@@ -50,6 +58,11 @@ export class AppInput {
     return state === LATE ? undefined : state;
   }
 
+  /** Whether the app may be at work on its input. False if the system cannot tell. */
+  async isBusy(): Promise<boolean> {
+    return await Promise.try(() => this.#app.isBusy?.()).catch(() => false) ?? false;
+  }
+
   /**
    * Queues the input at once, and resolves when the console has taken it.
    *
@@ -59,6 +72,7 @@ export class AppInput {
     const bytes = this.#encode(input);
     this.#waitingBytes += bytes.length;
     this.#onWrite();
+    this.writes.notify(bytes);
     try {
       await this.#app.write(bytes);
     } catch (cause) {
@@ -71,7 +85,7 @@ export class AppInput {
   /** For keys and replies from outside: they wait out a reservation, and a failure is dropped. */
   offer(input: Uint8Array | string): Promise<void> {
     const bytes = this.#encode(input);
-    if (this.#reservation && INTERRUPT.test(new TextDecoder().decode(bytes))) this.interrupt();
+    if (this.#reservation && pressesInterrupt(new TextDecoder().decode(bytes))) this.interrupt();
     const send = () => this.write(bytes).catch(() => {});
     const reservation = this.#reservation;
     if (!reservation) return send();

@@ -30,6 +30,8 @@ interface ConditionValues {
   gone: string;
   /** No cell has changed, and nothing has scrolled, for this long. */
   idleMs: number;
+  /** The shell is at its prompt, by the marks that it sends. */
+  prompt: true;
   /** The app has ended. */
   exit: true;
 }
@@ -80,6 +82,12 @@ export const CONDITIONS: {
     help: "the screen has been still for this many seconds",
     schema: () => z.number().check(z.gt(0)),
     describe: (ms) => `${ms / 1000} s of a still screen`,
+  },
+  prompt: {
+    flag: "until-prompt",
+    help: "the shell is at its prompt",
+    schema: () => z.literal(true),
+    describe: () => "the shell's prompt",
   },
   exit: {
     flag: "until-exit",

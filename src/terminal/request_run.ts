@@ -3,6 +3,7 @@ import type { Listeners } from "../support/listeners.ts";
 import type { AppInput } from "./app_input.ts";
 import type { FrameTracker } from "./frame_tracker.ts";
 import type { InputQueue, Typing } from "./input_queue.ts";
+import type { PromptTracker } from "./prompt_tracker.ts";
 import type { TerminalRequest, WaitOutcome } from "./request.ts";
 import type { ScreenModel } from "./screen_model.ts";
 import { TerminalError } from "./terminal_error.ts";
@@ -19,6 +20,7 @@ export interface RequestTarget {
   readonly frames: FrameTracker;
   readonly input: AppInput;
   readonly queue: InputQueue;
+  readonly prompts: PromptTracker;
   /** Whether the app is still there to take input. */
   readonly isRunning: boolean;
   /** Whether it has ended, and all of its output is on the screen. */
@@ -123,8 +125,8 @@ export class RequestRun {
   }
 
   #startMonitors(starts: CompiledCondition["starts"][]): void {
-    const { queue: { lastLine }, input, frames } = this.#target;
-    const history = { sent: this.#sent, lastLine, inputState: () => input.state() };
+    const { queue: { lastLine }, input, frames, prompts } = this.#target;
+    const history = { sent: this.#sent, lastLine, prompts, inputState: () => input.state() };
     for (const [index, condition] of this.#conditions.entries()) {
       if (!condition || !starts.includes(condition.starts)) continue;
       const monitor = this.#monitors[index] = condition.monitor(this.#context, history);

@@ -1,5 +1,6 @@
 import type { Modes } from "../screen/frame.ts";
 import type { ScreenPeekOptions } from "../screen/peek.ts";
+import type { PromptMark } from "../screen/prompt_marks.ts";
 import type { Query } from "../screen/query.ts";
 import type { RestoreOptions, Screen, ScreenOptions } from "../screen/screen.ts";
 import type { TerminalChange } from "../screen/subscriptions.ts";
@@ -32,6 +33,8 @@ export class ScreenModel {
   readonly updates: Listeners<[isBeginning: boolean]> = new Listeners();
   /** Called within a write, for each query in it. */
   readonly queries: Listeners<[query: Query]> = new Listeners();
+  /** Called within a write, for each prompt mark in it. */
+  readonly marks: Listeners<[mark: PromptMark]> = new Listeners();
   /** Called when the model has failed. Whatever listened to the old one will hear no more. */
   readonly failures: Listeners<[error: DureError]> = new Listeners();
   #options: ScreenModelOptions;
@@ -137,6 +140,7 @@ export class ScreenModel {
     try {
       const onQuery = (query: Query) => notifyApart(() => this.queries.notify(query));
       this.#screen = this.#create?.({ size, scrollback: this.#options.scrollback, onQuery });
+      this.#screen?.onPromptMark((mark) => notifyApart(() => this.marks.notify(mark)));
       this.#screen?.onSynchronizedUpdate((isBeginning) =>
         notifyApart(() => this.updates.notify(isBeginning))
       );

@@ -32,9 +32,9 @@ export function splitFinalLineEnd(inputs: readonly TerminalInput[], modes: Modes
 }
 
 /** Cuts text into pieces, never inside a surrogate pair, a CRLF or an escape sequence. */
-export function* piecesOf(text: string): Generator<string> {
+export function* piecesOf(text: string, length = PIECE_LENGTH): Generator<string> {
   for (let start = 0, end; start < text.length; start = end) {
-    end = start + PIECE_LENGTH;
+    end = start + length;
     if (end < text.length) {
       const escape = text.slice(end - LONGEST_SEQUENCE, end).lastIndexOf("\x1b");
       if (escape >= 0) end -= LONGEST_SEQUENCE - escape;

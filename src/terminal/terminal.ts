@@ -7,7 +7,9 @@ import type { Size } from "../support/size.ts";
 import { AppInput } from "./app_input.ts";
 import { FrameTracker } from "./frame_tracker.ts";
 import { InputQueue } from "./input_queue.ts";
+import type { MarkSignature } from "./mark_filter.ts";
 import { OutputReader } from "./output_reader.ts";
+import { PromptTracker } from "./prompt_tracker.ts";
 import { ReadingClock } from "./reading_clock.ts";
 import type { TerminalRequest, WaitOutcome } from "./request.ts";
 import { RequestRun, type RequestTarget } from "./request_run.ts";
@@ -27,6 +29,8 @@ export interface TerminalOptions {
   readonly filter?: (chunk: Uint8Array) => Uint8Array;
   /** Trades a few milliseconds of delay in a flood for fewer, larger pieces of output. */
   readonly gathersFloods?: boolean;
+  /** What the app's own prompt marks carry. By default, every mark is taken for its own. */
+  readonly markSignature?: MarkSignature;
 }
 
 /**
@@ -48,6 +52,7 @@ export class Terminal implements RequestTarget {
   readonly frames: FrameTracker;
   readonly input: AppInput;
   readonly queue: InputQueue;
+  readonly prompts: PromptTracker;
 
   /** Each piece of output, before the model has it. */
   readonly output: Listeners<[chunk: Uint8Array]> = new Listeners();
@@ -81,6 +86,7 @@ export class Terminal implements RequestTarget {
     this.#reader = new OutputReader(clock, this.readingClock, gathersFloods);
     this.input = new AppInput(app, clock, () => this.#reader.noteInput());
     this.queue = new InputQueue(this);
+    this.prompts = new PromptTracker(this, options.markSignature);
     model.queries.add(onQuery);
     app.exited.then(
       (status) => this.#status = status,

@@ -217,6 +217,7 @@ class MemoryProcess {
       resize: (size) => this.callNow("app.resize", () => app.resize(size)),
       readsPlainLines: () => app.readsPlainLines?.() ?? false,
       inputState: async () => await app.inputState?.(),
+      isBusy: async () => await app.isBusy?.() ?? false,
       hangUp: () => this.call("app.hangUp", () => app.hangUp()),
       close: () => this.call("app.close", held[Symbol.dispose]),
     };

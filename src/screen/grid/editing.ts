@@ -67,6 +67,7 @@ export function clearScreen(grid: Grid): void {
   }
   for (const row of grid.rows) row.reset(grid.eraseStyle);
   grid.wrapPending = false;
+  if (grid.showsMain) grid.listener.wiping?.();
   if (grid.showsMain) grid.listener.cleared?.();
 }
 
@@ -88,6 +89,7 @@ function eraseInLine(grid: Grid, part: number, how: typeof erase): void {
 function eraseInDisplay(grid: Grid, part: number): void {
   if (part === 2) return clearScreen(grid);
   if (part > 3) return;
+  if (part === 0 && grid.showsMain && grid.x === 0 && grid.y === 0) grid.listener.wiping?.();
   if (part === 0 && grid.x === 0) grid.rows[grid.y].doubleSize = "";
   eraseInLine(grid, part, erase);
   for (const area of otherRows(grid, part)) blankOut(grid, area);

@@ -1,8 +1,11 @@
+import { Listeners } from "../../support/listeners.ts";
 import type { Size } from "../../support/size.ts";
 import { FIRST_PROTOCOL_VERSION, type Message } from "../protocol/messages.ts";
+import { notAShell } from "../shell/refusals.ts";
 import type { SessionRecord } from "../store/record.ts";
 import { connect } from "./connect.ts";
 import type { Context } from "./context.ts";
+import { exec, type ExecOptions, type ExecReport, execRequest } from "./exec.ts";
 import { perform, type ScriptRequest, tooOld, type WaitReport } from "./perform.ts";
 import { type AskOptions, Requests } from "./requests.ts";
 
@@ -10,6 +13,7 @@ import { type AskOptions, Requests } from "./requests.ts";
 export class SessionConnection implements AsyncDisposable {
   #requests: Requests | undefined;
   #connecting: Promise<Requests> | undefined;
+  #closings = new Listeners();
 
   constructor(readonly context: Context, readonly record: SessionRecord) {}
 
@@ -37,6 +41,17 @@ export class SessionConnection implements AsyncDisposable {
     return await perform(await this.#connect(signal), this.record, request, signal);
   }
 
+  /** Runs a command in the session's shell. A timeout of the command is part of the report. */
+  async exec(command: string, options: ExecOptions = {}): Promise<ExecReport> {
+    const request = execRequest(command, options);
+    if (this.record.protocolVersion === FIRST_PROTOCOL_VERSION) throw notAShell();
+    if (!options.onOutput) return await exec(await this.#connect(options.signal), request, options);
+    // On a connection of its own, since a slow `onOutput` would hold up every other answer.
+    await using own = new SessionConnection(this.context, this.record);
+    using _listening = this.#closings.add(() => own[Symbol.asyncDispose]());
+    return await exec(await own.#connect(options.signal), request, options);
+  }
+
   /** Lets the session go if it was the exit that `report` answers. Call it once that is safe. */
   async collect({ condition }: WaitReport): Promise<void> {
     if (condition && "exit" in condition) await this.#requests?.collect();
@@ -44,6 +59,7 @@ export class SessionConnection implements AsyncDisposable {
 
   /** Withdraws open requests. */
   async [Symbol.asyncDispose](): Promise<void> {
+    this.#closings.notify();
     await this.#connecting?.catch(() => {});
     await this.#requests?.close();
   }

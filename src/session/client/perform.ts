@@ -16,7 +16,7 @@ export interface WaitReport {
   /** The condition that held. */
   readonly condition?: Until;
   readonly screen: string;
-  /** Present if the app had ended by then. */
+  /** The app's status if it had ended by then, or after a prompt the last command's, if known. */
   readonly exitCode?: number;
   /** How many older lines the history had dropped, if the screen comes with it. */
   readonly dropped?: number;
@@ -30,14 +30,15 @@ export async function perform(
   request: ScriptRequest,
   signal?: AbortSignal,
 ): Promise<WaitReport> {
-  const { outcome, screen = "", exitCode, dropped, awaited } =
+  const { outcome, screen = "", exitCode, lastStatus, dropped, awaited } =
     record.protocolVersion === FIRST_PROTOCOL_VERSION
       ? await drive(requests, record, request, signal)
       : await requests.ask({ type: "perform", ...request }, { signal });
   if (!outcome) throw new DureError(`Session ${record.id} did not say how the request ended`);
   const index = outcome.kind === "met" ? outcome.index : undefined;
   const condition = index === undefined ? undefined : request.until[index];
-  return { outcome, condition, screen, exitCode, dropped, awaited };
+  const status = condition && "prompt" in condition ? lastStatus : exitCode;
+  return { outcome, condition, screen, exitCode: status, dropped, awaited };
 }
 
 /** Why a request that was not met has failed. */
@@ -75,7 +76,7 @@ async function drive(
   { id }: SessionRecord,
   { inputs, until, onlyNew, settleMs, timeoutMs, print }: ScriptRequest,
   signal?: AbortSignal,
-): Promise<Partial<WaitReport>> {
+): Promise<Partial<Message<"done">>> {
   const parts: Pick<Message<"drive">, "text" | "paste" | "keys">[] = [];
   if (!inputs.every(isTyped)) throw tooOld(id, "use the mouse");
   for (const input of inputs) {
@@ -86,7 +87,9 @@ async function drive(
     }
   }
   const looksForText = until.some((each) => !("exit" in each || "idleMs" in each));
-  const lacking = until.length > 1
+  const lacking = until.some((each) => "prompt" in each)
+    ? "wait for a prompt"
+    : until.length > 1
     ? "wait for several conditions"
     : settleMs
     ? "wait for the screen to settle"

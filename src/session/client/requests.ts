@@ -9,12 +9,12 @@ type Unnumbered<R> = R extends Request ? Omit<R, "request"> : never;
 
 export interface AskOptions {
   readonly signal?: AbortSignal;
-  /** Takes the screen as it comes. Otherwise it is gathered into the answer. */
-  readonly onPart?: (screen: string) => void;
+  /** Takes the screen as it comes, in place of the answer. Nothing is read while it is awaited. */
+  readonly onPart?: (screen: string) => unknown;
 }
 
 interface OpenRequest extends PromiseWithResolvers<Message<"done">> {
-  readonly onPart?: (screen: string) => void;
+  readonly onPart?: (screen: string) => Promise<void>;
 }
 
 /** Requests to one session over one channel, any number at once. */
@@ -50,15 +50,23 @@ export class Requests {
       this.#clock,
       () => this.#withdraw(request, notResponding(this.#id)),
     );
-    const allowed = message.type === "perform" || message.type === "drive" ? message.timeoutMs : 0;
+    const allowed =
+      message.type === "perform" || message.type === "drive" || message.type === "exec"
+        ? message.timeoutMs
+        : 0;
     if (allowed !== undefined) backstop.restart(allowed + STARTUP_MS);
     this.#channel.send({ ...message, request });
     this.#open.set(request, {
       ...answer,
-      onPart: (part) => {
+      onPart: async (part) => {
         try {
-          onPart(part);
-          backstop.restart(STARTUP_MS);
+          backstop[Symbol.dispose]();
+          await onPart(part);
+          // A command may be silent for as long as it is allowed to run.
+          const silence = message.type === "exec" ? allowed : 0;
+          if (silence !== undefined && this.#open.has(request)) {
+            backstop.restart(silence + STARTUP_MS);
+          }
         } catch (error) {
           this.#withdraw(request, error);
         }
@@ -111,7 +119,7 @@ export class Requests {
       while (this.#open.size > 0) {
         const message = await this.#channel.receive();
         if (message?.type === "part") {
-          this.#open.get(message.request)?.onPart?.(message.screen);
+          await this.#open.get(message.request)?.onPart?.(message.screen);
           continue;
         }
         if (message?.type !== "done" && message?.type !== "refused") {

@@ -10,6 +10,13 @@ import type { SessionRecord } from "../store/record.ts";
 import { firstToMeet, SessionConnection } from "./connection.ts";
 import type { Context } from "./context.ts";
 import { type SessionEvent, streamEvents } from "./events.ts";
+import {
+  type ExecOptions,
+  type ExecResult,
+  type ExecStream,
+  resultOfExec,
+  streamOfExec,
+} from "./exec.ts";
 import { killSession } from "./kill.ts";
 import { errorOfReport, type ScriptRequest, type WaitReport } from "./perform.ts";
 import { gatherLines, type Lines, type ReadOptions, streamLines } from "./streams.ts";
@@ -24,7 +31,7 @@ import {
 export interface WaitResult {
   /** The screen when the condition held, and after an exit the history too. Empty if not asked for. */
   readonly screen: string;
-  /** The app's status, when it was the exit that was waited for. */
+  /** The app's status after an exit. After a prompt, the last command's, if the shell has told it. */
   readonly exitCode?: number;
   /** The one that held, when a list of conditions was given. */
   readonly condition?: Until;
@@ -106,6 +113,23 @@ export class Session implements AsyncDisposable {
     const request = waitRequest(until, options);
     const report = await this.#connection.perform(request, options.signal);
     return await resultOf(this.#connection, request, report, until);
+  }
+
+  /**
+   * Runs a command in a session that `shell()` or `dure shell` has started. A command that fails is
+   * a result, and no error.
+   *
+   * @throws {UsageError} For a command that is incomplete.
+   * @throws {DureError} If a program is running in the shell, or its line is not empty.
+   * @throws {ExecTimeoutError} If the command is still running after `timeoutMs`.
+   */
+  async exec(command: string, options: ExecOptions = {}): Promise<ExecResult> {
+    return resultOfExec(await this.#connection.exec(command, options), options);
+  }
+
+  /** The same, with the output as it comes. The command is held while too much of it is unread. */
+  execStream(command: string, options: Omit<ExecOptions, "onOutput"> = {}): ExecStream {
+    return streamOfExec((options) => this.exec(command, options), options);
   }
 
   /** The screen as it is now. */
@@ -219,7 +243,7 @@ async function resultOf(
   const { screen, exitCode, condition, dropped } = report;
   return {
     screen: condition ? screen : "",
-    ...condition && "exit" in condition && { exitCode },
+    ...condition && ("exit" in condition || "prompt" in condition) && { exitCode },
     ...Array.isArray(until) && { condition },
     ...dropped ? { droppedLines: dropped } : {},
   };

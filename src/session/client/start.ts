@@ -32,6 +32,8 @@ export interface StartRequest extends SessionOptions {
   readonly attach: boolean;
   /** In place of the config file's. */
   readonly settings?: Settings;
+  /** Whether the command is a shell that is to report its prompts. It may then be empty. */
+  readonly shell?: boolean;
 }
 
 const DEFAULT_SIZE: Size = { columns: 120, rows: 30 };
@@ -42,8 +44,9 @@ export async function startSession(
   command: readonly string[],
   options: StartRequest,
 ): Promise<NewSession> {
-  const { attach: _attach, settings: _settings, ...given } = options;
-  parseArgument(commandSchema(), command, "The command");
+  const { attach: _attach, settings: _settings, shell, ...given } = options;
+  const isDefaultShell = shell && Array.isArray(command) && command.length === 0;
+  if (!isDefaultShell) parseArgument(commandSchema(), command, "The command");
   parseArgument(sessionOptionsSchema(), given, "The options");
   const { transport, processes } = context.host;
   const listener = transport.listen("startup");
@@ -77,7 +80,7 @@ export async function startSession(
 
 async function prepare(
   { host: { surroundings, processes }, store, isHomeMoved, trace }: Context,
-  command: readonly string[],
+  given: readonly string[],
   options: StartRequest,
 ): Promise<Message<"start">> {
   const home = store.folder.path;
@@ -92,6 +95,12 @@ async function prepare(
   const environment = Object.fromEntries(
     variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
   );
+  const { command, kind } = options.shell
+    ? (await import("../shell/shell_kind.ts")).chooseShell(processes, given, {
+      directory,
+      environment,
+    })
+    : { command: given, kind: undefined };
   const { image, rule } = processes.locate(command[0], directory, environment);
   trace?.(`program: ${image} (by ${rule})`);
   const settings = options.settings ?? await loadSettings(store.folder);
@@ -110,6 +119,7 @@ async function prepare(
     lingerHours: options.lingerHours ?? settings.lingerHours,
     attach: options.attach,
     consoleHost: options.consoleHost ?? settings.consoleHost,
+    shell: kind,
     codePages: surroundings.codePages(),
   };
 }

@@ -10,6 +10,7 @@ import { untilListSchema, untilSchema } from "../../terminal/condition.ts";
 import { sessionInputSchema } from "../../terminal/input.ts";
 import type { WaitOutcome } from "../../terminal/request.ts";
 import { happeningSchema } from "./events.ts";
+import { execEndingSchema, SHELL_KINDS, shellCommandSchema } from "./exec.ts";
 import { ProtocolError, type WireFrame } from "./frames.ts";
 import { commandSchema, startShape } from "./start_options.ts";
 
@@ -62,6 +63,8 @@ const TO_SUPERVISOR = {
       attach: z.boolean(),
       // Since version 101.
       consoleHost: z.optional(consoleHost),
+      /** Given if the app is a shell that is to report its prompts. */
+      shell: z.optional(z.enum(SHELL_KINDS)),
       codePages: z.optional(z.object({ input: count(), output: count() })),
     });
   },
@@ -99,6 +102,14 @@ const TO_SUPERVISOR = {
       settleMs: z.optional(count()),
       timeoutMs: z.optional(count()),
       print: z.boolean(),
+    }),
+  /** The command's output comes as the screen, in `part`s. Since version 101. */
+  exec: () =>
+    message("exec", {
+      request: count(),
+      command: shellCommandSchema(),
+      timeoutMs: z.optional(count()),
+      isLive: z.boolean(),
     }),
   /** What a supervisor of version 100 takes in its place. Later ones do not. */
   drive: () =>
@@ -179,6 +190,9 @@ const TO_CLIENT = {
       outcome: z.optional(outcome()),
       /** What the mouse was waiting for when time ran out. */
       awaited: z.optional(z.string()),
+      ran: z.optional(execEndingSchema()),
+      /** The status of the shell's last command, if its prompt was waited for. */
+      lastStatus: z.optional(count()),
       /** How many lines the limits of the history that was asked for have dropped. */
       dropped: z.optional(count()),
     }),
@@ -210,7 +224,7 @@ export type Message<T extends (ToSupervisor | ToClient)["type"]> = Extract<
 
 /** A message that gets `done` or `refused`. */
 export type Request = Message<
-  "perform" | "drive" | "peek" | "read" | "events" | "setSize" | "detach" | "status"
+  "perform" | "exec" | "drive" | "peek" | "read" | "events" | "setSize" | "detach" | "status"
 >;
 
 const encoder = new TextEncoder();

@@ -1,10 +1,11 @@
 import { LATE, within } from "../../ports/clock.ts";
-import { DureError, UsageError } from "../../support/errors.ts";
+import { DureError, TimeoutError, UsageError } from "../../support/errors.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
 import { ProtocolError } from "../protocol/frames.ts";
 import type { Message, Request, ToSupervisor } from "../protocol/messages.ts";
 import type { AttachedTerminal } from "./attached_terminal.ts";
+import { answerExec } from "./exec_request.ts";
 import { failureText } from "./failure_text.ts";
 import { sendLines } from "./line_sender.ts";
 import type { Responder } from "./responder.ts";
@@ -22,7 +23,7 @@ import type { WatchingTerminal } from "./watching_terminal.ts";
 export const MAX_OPEN_REQUESTS = 256;
 
 /** Requests that may stay open, while the connection takes others. */
-const LASTING: readonly Request["type"][] = ["perform", "read", "events"];
+const LASTING: readonly Request["type"][] = ["perform", "exec", "read", "events"];
 
 /** One connection to a session. Whatever goes wrong with it ends it, and nothing else. */
 export class ClientConnection {
@@ -151,10 +152,15 @@ export class ClientConnection {
       const responder = { channel: this.#channel, clock, signal: withdrawal.signal };
       await sendAnswer(responder, request, await this.#carryOut(message, responder));
     } catch (error) {
-      const why = error instanceof UsageError ? "usage" : "failure";
+      const screen = error instanceof TimeoutError ? error.screen : undefined;
+      const why = error instanceof UsageError
+        ? "usage"
+        : screen === undefined
+        ? "failure"
+        : "timeout";
       // Nobody reads the answer to a request that was withdrawn, and it could fill the pipe.
       if (withdrawal.signal.aborted) return;
-      this.#channel.send({ type: "refused", request, why, reason: failureText(error) });
+      this.#channel.send({ type: "refused", request, why, reason: failureText(error), screen });
     } finally {
       this.#requests.delete(request);
       if (this.#requests.size === 0) this.#onIdle?.();
@@ -177,6 +183,8 @@ export class ClientConnection {
         return await answerPeek(session.terminal, message);
       case "perform":
         return await answerPerform(session, message, responder.signal);
+      case "exec":
+        return await answerExec(responder, session, message);
       case "setSize":
         return answerSetSize(session, message);
       case "read":

@@ -65,12 +65,13 @@ export async function answerPerform(
   const { terminal, clock } = session;
   const { until, onlyNew, settleMs, print } = request;
   const read = (outcome: WaitOutcome): Answer => {
-    const isMet = outcome.kind === "met";
-    const history = isMet && outcome.index !== undefined && "exit" in until[outcome.index];
+    const held = outcome.kind === "met" && outcome.index !== undefined && until[outcome.index];
+    const history = held && "exit" in held;
+    const lastStatus = held && "prompt" in held ? terminal.prompts.exitCode : undefined;
     const isWanted = outcome.kind === "timeout" || print;
-    if (!isWanted) return { outcome };
+    if (!isWanted) return { outcome, lastStatus };
     const dropped = history ? terminal.model.use((screen) => screen.droppedLines) : undefined;
-    return { outcome, screen: terminal.model.peek({ history }), dropped };
+    return { outcome, lastStatus, screen: terminal.model.peek({ history }), dropped };
   };
   const deadline = clock.now() + (request.timeoutMs ?? Infinity);
   const timeoutMs = () => deadline === Infinity ? undefined : Math.max(deadline - clock.now(), 0);

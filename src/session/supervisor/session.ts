@@ -1,38 +1,22 @@
 import { type Clock, within } from "../../ports/clock.ts";
-import type { LogFile } from "../../ports/folder.ts";
-import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
 import { Listeners } from "../../support/listeners.ts";
 import { sameSize, type Size } from "../../support/size.ts";
 import { HostHandshake } from "../../terminal/host_handshake.ts";
-import { type ScreenFactory, ScreenModel } from "../../terminal/screen_model.ts";
+import { ScreenModel } from "../../terminal/screen_model.ts";
 import { Terminal } from "../../terminal/terminal.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
-import type { SessionRecord } from "../store/record.ts";
-import type { Store } from "../store/store.ts";
+import { Shell } from "../shell/shell.ts";
 import { AttachedTerminal } from "./attached_terminal.ts";
-import type { Banner } from "./banner.ts";
 import { EventLog } from "./event_log.ts";
 import { failureText } from "./failure_text.ts";
 import { OwnerInput } from "./owner_input.ts";
 import { QueryRouter } from "./query_router.ts";
 import { RecordWriter } from "./record_writer.ts";
 import { SessionLog } from "./session_log.ts";
+import type { SessionParts } from "./session_parts.ts";
 import { WatchingTerminal } from "./watching_terminal.ts";
-
-export interface SessionParts {
-  readonly clock: Clock;
-  readonly store: Store;
-  readonly record: SessionRecord;
-  readonly app: Pseudoconsole;
-  readonly size: Size;
-  readonly scrollback: number;
-  readonly lingerHours: number;
-  readonly log?: LogFile;
-  readonly banner?: Banner;
-  readonly loadScreen: () => Promise<ScreenFactory>;
-}
 
 /**
  * - `starting`: the app's first output waits in the pipe for the client that started it.
@@ -54,6 +38,8 @@ export class SupervisedSession {
   readonly clock: Clock;
   readonly terminal: Terminal;
   readonly events: EventLog;
+  /** Present if `dure shell` started it. */
+  readonly shell: Shell | undefined;
   #parts: SessionParts;
   #records: RecordWriter;
   #queries: QueryRouter;
@@ -108,9 +94,13 @@ export class SupervisedSession {
       onQuery: (query) => this.#queries.asked(query, this.#owner?.state === "live"),
       filter: (chunk) => handshake.filter(chunk),
       gathersFloods: true,
+      markSignature: parts.shell?.signature,
     });
+    this.shell = parts.shell &&
+      new Shell(terminal, parts.shell.dialect, parts.app.consoleHost?.kind);
     this.#ownerInput = new OwnerInput(terminal);
     terminal.output.add((chunk) => this.#distribute(chunk));
+    terminal.prompts.commands.add((event) => this.events.add(event));
     model.changes.add(() => this.events.noteTitle(model.use((screen) => screen.title)));
     terminal.disconnects.add(() => {
       this.report("The app was ended", "its console host had gone");

@@ -7,10 +7,12 @@ import type { SupervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS, STARTUP_MS } from "../protocol/deadlines.ts";
 import { type Message, PROTOCOL_VERSION } from "../protocol/messages.ts";
 import { SESSION_ADDRESS_VARIABLE, SESSION_VARIABLE } from "../protocol/variables.ts";
+import { onSystemHost } from "../shell/refusals.ts";
+import { planShell } from "../shell/shell_start.ts";
 import { formatRecord, type SessionRecord } from "../store/record.ts";
 import { Store, STORE_ADVICE } from "../store/store.ts";
 import { bannerOf, tieWarning } from "./banner.ts";
-import type { SessionParts } from "./session.ts";
+import type { SessionParts } from "./session_parts.ts";
 
 /** What to do about a step that fails without advice of its own. */
 const STEP_ADVICE = {
@@ -92,11 +94,16 @@ async function assemble(
   progress.step = "starting the app";
   const warning = tieWarning(host.processes.ownTie());
   const banner = warning && request.attach ? bannerOf(warning, size) : undefined;
+  const shell = request.shell && planShell(request.shell, command);
   const app = host.binding.spawn({
-    command,
+    command: shell?.command ?? command,
     directory,
     environment,
-    variables: { [SESSION_VARIABLE]: String(id), [SESSION_ADDRESS_VARIABLE]: listener.address },
+    variables: {
+      ...shell?.variables,
+      [SESSION_VARIABLE]: String(id),
+      [SESSION_ADDRESS_VARIABLE]: listener.address,
+    },
     size,
     // So that a `dure run` inside this session makes one that is independent of it.
     allowBreakaway: true,
@@ -120,13 +127,14 @@ async function assemble(
     startedAt: host.clock.wallTime(),
     attached: false,
     elevated: host.processes.isElevated(),
-    warnings: warning ? [warning] : [],
+    warnings: [warning, shell && app.consoleHost?.kind === "system" && onSystemHost().message]
+      .filter((each) => typeof each === "string"),
     protocolVersion: PROTOCOL_VERSION,
   };
   if (!await store.publish(record)) throw new DureError(`Another session has taken the id ${id}`);
 
   const { clock } = host;
-  const parts = { clock, store, record, app, size, scrollback, lingerHours, log, banner };
+  const parts = { clock, store, record, app, size, scrollback, lingerHours, log, banner, shell };
   return { parts, listener, held, starterAttaches: request.attach };
 }
 

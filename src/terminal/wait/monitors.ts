@@ -4,6 +4,7 @@ import type { Clock } from "../../ports/clock.ts";
 import type { InputState } from "../../ports/pseudoconsole.ts";
 import type { Screen } from "../../screen/screen.ts";
 import type { Until } from "../condition.ts";
+import type { PromptTracker } from "../prompt_tracker.ts";
 import { monitorAnswer } from "./answer_monitor.ts";
 import { AnyText } from "./any_text.ts";
 import { Monitor, type MonitorContext } from "./monitor.ts";
@@ -25,6 +26,7 @@ export interface InputHistory {
   readonly sent?: SentText;
   /** The last line that any request entered. */
   readonly lastLine?: TypedLine;
+  readonly prompts: PromptTracker;
   inputState(): Promise<InputState | undefined>;
 }
 
@@ -56,6 +58,12 @@ export function compileCondition(
       monitor: (context, { sent }) => monitorGone(context, pattern, sent !== undefined),
     };
   }
+  if ("prompt" in condition) {
+    return {
+      starts: "last input",
+      monitor: (context, { prompts, sent }) => monitorPrompt(context, prompts, sent !== undefined),
+    };
+  }
   if ("idleMs" in condition) {
     return { starts: "typed", monitor: (context) => monitorStillness(context, condition.idleMs) };
   }
@@ -71,6 +79,19 @@ function textCondition(pattern: Pattern, literal?: string): CompiledCondition {
       return monitorText(context, pattern, new AnyText(context.screen, pattern, line));
     },
   };
+}
+
+function monitorPrompt(context: MonitorContext, prompts: PromptTracker, onlyNew: boolean): Monitor {
+  const monitor = new Monitor(context);
+  const oldCount = onlyNew ? prompts.count : 0;
+  monitor.check = () => {
+    const isCandidate = prompts.count > oldCount && prompts.claim === undefined;
+    if (isCandidate) prompts.confirm();
+    monitor.hasHeld = false;
+    monitor.decide(isCandidate && prompts.isAtPrompt ? "yes" : "no");
+  };
+  context.scope.use(prompts.changes.add(() => context.attempt(monitor.check)));
+  return monitor;
 }
 
 function monitorTest(context: MonitorContext, test: Exclude<Condition, Until>): Monitor {
