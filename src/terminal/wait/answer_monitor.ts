@@ -30,8 +30,6 @@ export function monitorAnswer(
   let isAsking = false;
   /** Whether any were put aside before the echo began. */
   let hasEarlyMatches = false;
-  /** Whether the editor still had the line when a whole page last showed a match. */
-  let wasEdited = false;
 
   scope.use(screen.onText(() => attempt(() => newText.beforeChange())));
   const monitor = monitorText(context, pattern, {
@@ -45,12 +43,13 @@ export function monitorAnswer(
         asked = aside = undefined;
         if (state !== "yes" && line.look(page)) state = newText.reconsider(page, rows);
       }
-      if (state === "no") return state;
-      const isHalfDrawn = line.isDrawnOn(page);
-      if (!isHalfDrawn && (wasEdited = line.isBeingEdited(page))) return "no";
-      if (!line.isPending) return isHalfDrawn && wasEdited ? "maybe" : state;
+      const mayBeRedrawn = line.mayBeRedrawn(page);
+      if (state === "no" || line.isBeingEdited(page)) return "no";
+      if (!line.isPending) return mayBeRedrawn ? "maybe" : state;
       hasEarlyMatches ||= line.isUnseen;
-      (aside ??= new DisposableStack()).use(newText.takeAsOld(page, line.isUnseen));
+      (aside ??= new DisposableStack()).use(
+        newText.takeAsOld(page, line.isUnseen ? "doubtful" : "passing"),
+      );
       if (!isAsking) void askAboutMatches();
       return "no";
     },

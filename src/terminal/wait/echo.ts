@@ -16,6 +16,9 @@ const CONTENT = new RegExp(`[^${LAYOUT.source.slice(1)}+`, "g");
 /** The end of a prompt. `=>` and `->` introduce results instead. */
 export const PROMPT_END = /(?:(?<![=-])>|[$#%❯›»➜λ∙]|^\s*\.\.\.:?)$/;
 
+/** A line editor lists its suggestions within this many rows under the input. */
+export const SUGGESTION_ROWS = 12;
+
 /** This much of the middle of the sent text is no coincidence. */
 const FRAGMENT_LENGTH = 16;
 

@@ -2,15 +2,12 @@ import type { Clock } from "../../ports/clock.ts";
 import type { Region } from "../../screen/grid.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { sameSize, type Size } from "../../support/size.ts";
-import { Echo, type EchoCopy, isFaint, originOf, squeeze } from "./echo.ts";
+import { Echo, type EchoCopy, isFaint, originOf, squeeze, SUGGESTION_ROWS } from "./echo.ts";
 import type { MatchState } from "./monitor.ts";
-import { OldText } from "./old_text.ts";
+import { type OldKind, OldText } from "./old_text.ts";
 import type { Pattern, TextRange } from "./pattern.ts";
 import { DIVIDER, ScreenText } from "./screen_text.ts";
 import type { TypedLine } from "./typed_line.ts";
-
-/** A line editor lists its suggestions within this many rows under the input. */
-const SUGGESTION_ROWS = 12;
 
 /** The input that a wait's condition is to answer. */
 export interface SentText {
@@ -56,10 +53,10 @@ export class NewText {
     this.#line = line;
     this.#echo = new Echo(sent, line?.origin ?? originOf(page), screen.size.columns);
     this.#old = new OldText(page);
+    const inputEnd = isBeingEntered && line ? endOfInput(page, line) : Infinity;
     for (const match of this.#matches(page)) {
       const wording = wordingOf(page, match);
-      const isSuggestion = isBeingEntered && line !== undefined && page.cursor.visible &&
-        match.end > page.cursorOffset && !line.textBelowAtStart.includes(wording);
+      const isSuggestion = match.end > inputEnd && !line!.textBelowAtStart.includes(wording);
       if (!isSuggestion) this.#old.add(page, match);
       else {
         this.#old.addSuggestion(page, match);
@@ -92,11 +89,11 @@ export class NewText {
   }
 
   /** Makes the matches on the page old. Disposing takes that back. */
-  takeAsOld(page: ScreenText, isInDoubt = false): Disposable {
+  takeAsOld(page: ScreenText, kind?: OldKind): Disposable {
     const old = this.#current;
     const added = new DisposableStack();
     for (const match of this.#matches(page)) {
-      if (!old.claim(page, match)) added.use(old.add(page, match, isInDoubt));
+      if (!old.claim(page, match)) added.use(old.add(page, match, kind));
     }
     return added;
   }
@@ -199,6 +196,12 @@ export class NewText {
       this.#old.hasLostItsTop(page) &&
       !this.#echo.find(page).some(({ typed }) => typed);
   }
+}
+
+/** The offset from which a line editor's suggestions for `line` may stand. */
+function endOfInput(page: ScreenText, line: TypedLine): number {
+  if (page.cursor.visible) return page.cursorOffset;
+  return line.isDrawnOn(page) && line.look(page)?.end || Infinity;
 }
 
 /** The line of a match, up to its end. */

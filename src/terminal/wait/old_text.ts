@@ -5,6 +5,12 @@ import { afterScroll, DIVIDER, type Place, type ScreenText } from "./screen_text
 /** Text that stays away this long was removed rather than caught in the middle of a repaint. */
 export const FORGET_MS = 500;
 
+/**
+ * - `doubtful`: it is old only until more is known.
+ * - `passing`: once it is erased, the same text elsewhere is new.
+ */
+export type OldKind = "doubtful" | "passing";
+
 /** One match that must not count. */
 interface OldMatch {
   place: Place;
@@ -15,7 +21,6 @@ interface OldMatch {
   readonly moves: boolean;
   /** For a suggestion: its first cell. The answer may have the same text, in another style. */
   readonly cell?: string;
-  /** Whether it is old only until more is known. */
   isInDoubt?: boolean;
   missingSince?: number;
   /** Whether other words have stood in its place since it went. */
@@ -110,8 +115,9 @@ export class OldText {
   }
 
   /** Adds a match that turns out to be from before the input. Disposing takes that back. */
-  add(page: ScreenText, match: TextRange, isInDoubt = false): Disposable {
-    const added = Object.assign(this.#mark(page, match, true), { isInDoubt });
+  add(page: ScreenText, match: TextRange, kind?: OldKind): Disposable {
+    const added = this.#mark(page, match, kind !== "passing");
+    added.isInDoubt = kind === "doubtful";
     return { [Symbol.dispose]: () => this.#marks = this.#marks.filter((mark) => mark !== added) };
   }
 

@@ -1,6 +1,14 @@
 import type { InputState } from "../../ports/pseudoconsole.ts";
 import type { Screen } from "../../screen/screen.ts";
-import { type EchoOrigin, isFaint, originOf, PROMPT_END, squeeze, SqueezedText } from "./echo.ts";
+import {
+  type EchoOrigin,
+  isFaint,
+  originOf,
+  PROMPT_END,
+  squeeze,
+  SqueezedText,
+  SUGGESTION_ROWS,
+} from "./echo.ts";
 import type { TextRange } from "./pattern.ts";
 import { ScreenText } from "./screen_text.ts";
 
@@ -28,6 +36,10 @@ export class TypedLine {
   /** What stood between the origin and the cursor at Enter, if that was one line. */
   #shown = "";
   #isEntered = false;
+  /** Whether the cursor has left it since its Enter. */
+  #isAccepted = false;
+  /** The row, counted from the start of the output, on which its echo last ended. */
+  #endRow: number | undefined;
   #isPasted = false;
   #endsInKey = false;
   /** Whether the app shows a cursor when it is not drawing. */
@@ -191,6 +203,20 @@ export class TypedLine {
   /** Whether a shell's line editor still has the line, so that nothing can have answered it. */
   isBeingEdited(page: ScreenText): boolean {
     return this.holdsCursor(page) && this.#isAtShellPrompt && page.cursor.visible;
+  }
+
+  /**
+   * Whether a half-drawn page may be the work of a shell's line editor that still has the line.
+   * Call it for every page, since it is the whole ones that show the line to have been accepted.
+   */
+  mayBeRedrawn(page: ScreenText): boolean {
+    if (this.#isAccepted || this.echo === "none" || !this.#isAtShellPrompt) return false;
+    const row = this.#screen.scrolled + page.cursor.row;
+    const range = this.look(page);
+    if (range) this.#endRow = this.#screen.scrolled + page.placeOf(range.end).row;
+    if (this.isDrawnOn(page)) return row <= (this.#endRow ?? row) + SUGGESTION_ROWS;
+    this.#isAccepted = !this.holdsCursor(page);
+    return false;
   }
 
   /** Whether the page is half drawn, as far as a line editor's hidden cursor tells. */

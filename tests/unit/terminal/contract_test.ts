@@ -3,7 +3,8 @@ import { renderText } from "../../../src/screen/render/text.ts";
 import "re2js";
 import { TimeoutError } from "../../../src/support/errors.ts";
 import { track, World } from "../../support/memory_sessions.ts";
-import { LIMIT_MS, testWaits } from "../../support/wait_contract.ts";
+import { LIMIT_MS } from "../../support/wait_apps.ts";
+import { testWaits } from "../../support/wait_contract.ts";
 import { machine, scenario } from "../verify/scenario/harness.ts";
 
 testWaits("a session", async (behave, steps) => {

@@ -1,0 +1,164 @@
+// What a wait must do at a line editor that reads ahead, suggests, and draws slowly.
+
+import { assert } from "@std/assert";
+import {
+  assertMetAfter,
+  AT_PROMPT,
+  DONE,
+  ENTER,
+  entering,
+  printing,
+  PROMPT,
+  shell,
+} from "./wait_apps.ts";
+
+export function testLineEditors(test, run) {
+  test("a line editor that reads ahead gets no text together with the Enter before it", async () => {
+    // It reads a moment after the input comes, and so takes all that has come by then.
+    const slow = (app, clock) => {
+      shell({ readsAhead: true })(app, clock);
+      const { onInput } = app;
+      let waiting = "";
+      const read = () => waiting && (onInput(waiting), waiting = "");
+      app.onInput = (text) => void (waiting += text, clock.after(20, read));
+    };
+    const busy = [AT_PROMPT, [{ text: "sleep 2000; say DONE; sleep 2000" }], [ENTER]];
+    for (const steps of entering("sleep 3000; say DONE", DONE)) {
+      assertMetAfter(7000, await run(slow, [...busy, ...steps]));
+    }
+  });
+
+  test("of lines that are the same, it is the answer to the last that counts", async () => {
+    const line = "sleep 2000; say DONE";
+    for (const steps of entering(`${line}\n${line}\n${line}`, DONE)) {
+      assertMetAfter(6000, await run(shell(), [AT_PROMPT, ...steps]));
+    }
+  });
+
+  test("a line that the editor only suggests has not been read", async () => {
+    const line = "sleep 3000; say DONE";
+    const suggestions = [`\x1b[90m${line.slice(1)}\x1b[m`, `\r\n> ${line} [History]`];
+    for (const suggestion of suggestions) {
+      const suggesting = (app, clock) => {
+        const echo = (text) => {
+          if (text === line) return text;
+          for (const part of ["s\x1b7\x1b[?25l", suggestion, "\x1b8\x1b[?25h"]) app.print(part);
+          return `\x1b[J${text.slice(1)}`;
+        };
+        shell({ echo, readsAhead: true })(app, clock);
+      };
+      for (const steps of entering(`say DONE\n${line}`, DONE)) {
+        assertMetAfter(3000, await run(suggesting, [AT_PROMPT, ...steps]));
+      }
+    }
+  });
+
+  test("what an editor lists under a line that it has yet to finish is old", async () => {
+    const stalling = (app, clock) => {
+      app.inputState = () => ({ isLineMode: false, unread: 0 });
+      printing(
+        [0, PROMPT],
+        [100, "x='?"],
+        [2000, "\x1b7\r\n> earlier; say DONE\x1b8"],
+        [3000, "'; go on\x1b[J\r\n"],
+        [4000, "DONE"],
+      )(app, clock);
+    };
+    for (const steps of entering("x='→'; go on", DONE)) {
+      assertMetAfter(4000, await run(stalling, [AT_PROMPT, ...steps]));
+    }
+  });
+
+  test("a suggestion does not end the echo, even if the editor stalls while drawing it", async () => {
+    const line = "x='a'; say DONE";
+    const listed = `\x1b7\x1b[?25l\r\n> ${line} [History]`;
+    const stalling = (app, clock) => {
+      app.inputState = () => ({ isLineMode: false, unread: 0 });
+      printing(
+        [0, PROMPT],
+        [100, `x='a'; s${listed}`],
+        [110, "\x1b8\x1b[?25h"],
+        [1500, "\x1b[J"],
+        [2500, `a${listed}`],
+        [3500, "\x1b8\x1b[?25h"],
+        [5000, "y DONE\x1b[J\r\n"],
+        [6000, "DONE"],
+      )(app, clock);
+    };
+    for (const steps of entering(line, DONE)) {
+      assertMetAfter(6000, await run(stalling, [AT_PROMPT, ...steps]));
+    }
+  });
+
+  test("what an editor lists under a line that is taller than the screen is old", async () => {
+    const line = `${"x".repeat(700)}; say DONE`;
+    const listed = "\x1b7\x1b[?25l\r\n\x1b[K> …; say DONE [History]";
+    const listing = (app, clock) => {
+      const unread = () => clock.now() < 2000 ? app.typed.length : 0;
+      app.inputState = () => ({ isLineMode: false, unread: unread() });
+      printing(
+        [0, "starting\r\n"],
+        [2000, `${PROMPT}\x1b[?25l\x1b[2J\x1b[H${"x".repeat(610)}; say DONE\x1b[S\x1b[A${listed}`],
+        [2010, "\x1b8\x1b[?25h"],
+        [3000, listed],
+        [3010, "\x1b8\x1b[?25h"],
+        [4000, "\x1b[J\r\n"],
+        [5000, "DONE"],
+      )(app, clock);
+    };
+    for (const steps of entering(line, DONE)) {
+      assertMetAfter(5000, await run(listing, [[undefined, { text: "starting" }], ...steps]));
+    }
+  });
+
+  test("an answer counts although it comes just as a list of suggestions goes", async () => {
+    const listed = "\x1b7\x1b[?25l\r\n> say DONE [History]";
+    // The list comes with the end of the echo, before it, and while Enter is being pressed.
+    for (
+      const [first, rest] of [["", "x='?'; say DONE"], ["x='?", "'; say DONE"], [
+        "x='?'; say DONE",
+        "",
+      ]]
+    ) {
+      const listing = (app, clock) => {
+        app.inputState = () => ({
+          isLineMode: false,
+          unread: first || clock.now() > 2000 ? 0 : 99,
+        });
+        printing(
+          [0, PROMPT],
+          [100, first && first + listed],
+          [1900, first && "\x1b8\x1b[?25h"],
+          [2000, `\x1b[?25l${rest}${listed}`],
+          [2010, "\x1b8\x1b[?25h"],
+          [3000, "\x1b[J\r\n\r\n\r\nDONE"],
+        )(app, clock);
+      };
+      const [steps] = entering("x='→'; say DONE", DONE);
+      assertMetAfter(3000, await run(listing, [AT_PROMPT, ...steps]));
+    }
+  });
+
+  test("an answer counts although one frame brings it with the echo and earlier output", async () => {
+    const late = (app, clock) => {
+      app.inputState = () => ({
+        isLineMode: true,
+        unread: clock.now() < 3000 ? app.typed.length : 0,
+      });
+      const frame = (output) => `\x1b[?25lDONE\r\n>say DONE\r\n${output}\x1b[?25h`;
+      printing([0, "busy\r\n"], [1000, ">wait\r\n"], [3000, frame("DONE\r\n>")])(app, clock);
+    };
+    for (const steps of [...entering("say DONE", DONE), ...entering("wait\nsay DONE", DONE)]) {
+      assertMetAfter(3000, await run(late, [[undefined, { text: "busy" }], ...steps]));
+    }
+  });
+
+  test("the end of an earlier echo that fills the screen is not the end of this one", async () => {
+    const line = `${"x".repeat(4000)}; sleep 1000; say DONE; say and more words that are the same`;
+    const busy = [AT_PROMPT, [{ text: `${line}\n` }, DONE], [{ text: "sleep 4000; say DONE\n" }]];
+    for (const steps of entering(`y${line}`, DONE)) {
+      const { atMs, screen } = await run(shell(), [...busy, ...steps]);
+      assert(atMs >= 6000, `met at ${atMs} ms:\n${screen}`);
+    }
+  });
+}
