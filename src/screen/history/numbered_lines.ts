@@ -30,6 +30,8 @@ export interface LineReading {
   readonly dropped: number;
   /** The highest number that has been given to a line. The cursor may have gone back since. */
   readonly highest: number;
+  /** The first line that starts on the screen. Those before it can no longer change. */
+  readonly firstOnScreen: number;
 }
 
 /** Numbers the lines of the main screen on from those of its history. */
@@ -106,7 +108,8 @@ export class NumberedLines {
     const kept = end.index - from.index + Math.max(current - end.line - skipped, 0);
     const isCut = from.isMidLine && from.line >= first && (unfinished || from.line < current);
     const dropped = Math.max(next - first - kept + Number(isCut), 0);
-    return { pieces, next, dropped, highest: this.#told };
+    const firstOnScreen = end.line + Number(end.isMidLine);
+    return { pieces, next, dropped, highest: this.#told, firstOnScreen };
   }
 
   /** As far as the end of the cursor's line. */

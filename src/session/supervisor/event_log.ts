@@ -1,11 +1,13 @@
 import type { Clock } from "../../ports/clock.ts";
 import { Listeners } from "../../support/listeners.ts";
+import type { Terminal } from "../../terminal/terminal.ts";
 import type { SessionHappening } from "../protocol/events.ts";
 import type { Message } from "../protocol/messages.ts";
 import { nextCall, type Responder } from "./responder.ts";
 
 /** How far a reader may fall behind before it misses events. */
 export const KEPT_EVENTS = 1000;
+const MAX_COMMAND_SHOWN = 4096;
 
 /** A session's latest events. Each reader keeps its own place in them, and so holds up nothing. */
 export class EventLog {
@@ -15,21 +17,24 @@ export class EventLog {
   #count = 0;
   #changes = new Listeners();
   #isClosed = false;
-  #title = "";
 
-  constructor(clock: Clock) {
+  /** Adds the titles and commands of `terminal` by itself. */
+  constructor({ clock, model, prompts }: Terminal) {
     this.#clock = clock;
+    let last = "";
+    model.changes.add(() => {
+      const title = model.use((screen) => screen.title) ?? last;
+      if (title !== last) this.add({ type: "title", title: last = title });
+    });
+    prompts.commands.add((event) =>
+      this.add(event.command ? { ...event, command: shortened(event.command) } : event)
+    );
   }
 
   add(event: SessionHappening): void {
     if (this.#kept.push({ time: this.#clock.wallTime(), event }) > KEPT_EVENTS) this.#kept.shift();
     this.#count++;
     this.#changes.notify();
-  }
-
-  /** Adds an event if the title has changed. */
-  noteTitle(title = this.#title): void {
-    if (title !== this.#title) this.add({ type: "title", title: this.#title = title });
   }
 
   /** Lets each reader finish. */
@@ -59,4 +64,9 @@ export class EventLog {
       }
     }
   }
+}
+
+function shortened(command: string): string {
+  if (command.length <= MAX_COMMAND_SHOWN) return command;
+  return `${command.slice(0, MAX_COMMAND_SHOWN).toWellFormed()}…`;
 }

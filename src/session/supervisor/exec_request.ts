@@ -1,6 +1,7 @@
 import { piecesOf } from "../../terminal/strokes.ts";
 import type { Message } from "../protocol/messages.ts";
 import { notAShell } from "../shell/refusals.ts";
+import { rememberGiven } from "./given_lines.ts";
 import { PART_LENGTH, type Responder } from "./responder.ts";
 import type { Answer } from "./script_requests.ts";
 import type { SupervisedSession } from "./session.ts";
@@ -22,6 +23,7 @@ export async function answerExec(
   const result = await shell.exec({ command, timeoutMs, isLive, signal, onOutput });
   // Whoever hears of the exit has to find it in the list, and be able to collect the session.
   if (result.outcome === "exited") await session.exited;
+  terminal.model.use((screen) => rememberGiven(screen, result.cursor));
   const screen = result.outcome === "timeout" ? [...terminal.model.peek()].join("") : undefined;
   return { ran: { ...result, screen } };
 }

@@ -5,10 +5,17 @@ import type { Screen } from "../../screen/screen.ts";
 import { DureError, UsageError } from "../../support/errors.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { Message } from "../protocol/messages.ts";
+import {
+  type GivenLines,
+  linesOnScreen,
+  recallGiven,
+  rememberGiven,
+  rewrittenLines,
+} from "./given_lines.ts";
 import { nextCall, PART_LENGTH, type Responder, Turns } from "./responder.ts";
 
 /** The lines to send, as they were at one moment. */
-interface Selection extends LineReading {
+interface Selection extends Pick<LineReading, "pieces" | "next" | "dropped"> {
   /** The number that the first line has, unless it is missing. Absent if gaps are no loss. */
   readonly first?: number;
   /** Whether the app had ended, so that no line can follow. */
@@ -23,17 +30,37 @@ export async function sendLines(
 ): Promise<void> {
   const { model, frames, exits } = terminal;
   const { screen } = model;
-  for (let isFirst = true;; isFirst = false) {
-    const selection = await terminal.look(() => {
+  let given: GivenLines = since === undefined ? new Map() : recallGiven(screen, since);
+  for (;; tail = undefined) {
+    const { selection, rewritten, line } = await terminal.look(() => {
       if (model.screen !== screen) throw new DureError("The session has lost its history");
-      return select(screen, { since, tail: isFirst ? tail : undefined }, terminal.hasExited);
+      const { hasExited: unfinished } = terminal;
+      const selection = select(screen, { since, tail }, unfinished);
+      const rewritten: GivenLines = since === undefined || tail !== undefined
+        ? new Map()
+        : rewrittenLines(screen, given, { cursor: since, unfinished });
+      const line = screen.lineNumber;
+      // Lines that the app has gone back above stay as the reader has them, until they end again.
+      const open = [...new Map([...given, ...rewritten])].filter(([number]) => number >= line);
+      given = new Map([...open, ...linesOnScreen(screen)]);
+      return { selection, rewritten, line };
     });
-    const cursor = await sendSelection(responder, request, selection);
-    if (!follow || selection.isLast) return;
-    while (!terminal.hasExited && model.screen === screen && screen.lineNumber <= cursor) {
+    for (const [number, text] of rewritten) {
+      const pieces = [{ line: number, text, marks: [], ends: true }].values();
+      await sendSelection(responder, request, {
+        pieces,
+        next: number + 1,
+        dropped: 0,
+        isLast: false,
+      });
+    }
+    since = await sendSelection(responder, request, selection);
+    if (!follow) return rememberGiven(screen, since, given);
+    if (selection.isLast) return;
+    // A display that is redrawn in place leaves the cursor on its line, and is not given each time.
+    while (!terminal.hasExited && model.screen === screen && screen.lineNumber === line) {
       await nextCall([frames.changes, exits], responder.signal);
     }
-    since = cursor;
   }
 }
 

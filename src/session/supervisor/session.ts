@@ -68,7 +68,6 @@ export class SupervisedSession {
       );
     this.#size = parts.size;
     this.clock = parts.clock;
-    this.events = new EventLog(parts.clock);
     const answer = (reply: string) => void this.terminal.input.answer(reply);
     this.#queries = new QueryRouter(parts.clock, answer);
     this.#records = new RecordWriter(
@@ -100,8 +99,7 @@ export class SupervisedSession {
       new Shell(terminal, parts.shell.dialect, parts.app.consoleHost?.kind);
     this.#ownerInput = new OwnerInput(terminal);
     terminal.output.add((chunk) => this.#distribute(chunk));
-    terminal.prompts.commands.add((event) => this.events.add(event));
-    model.changes.add(() => this.events.noteTitle(model.use((screen) => screen.title)));
+    this.events = new EventLog(terminal);
     terminal.disconnects.add(() => {
       this.report("The app was ended", "its console host had gone");
       terminal.hangUp();

@@ -32,6 +32,18 @@ Deno.test("a session's events come in order, until it has ended", async () => {
   assertEquals([reader.isDone, reader.error], [true, undefined]);
 });
 
+Deno.test("a shell's marks give the start and the end of each command", async () => {
+  const world = new World();
+  const { app, handle } = await world.start();
+  const reader = listen(handle.events());
+  await world.clock.advance(0);
+  await world.print(
+    app,
+    ["A", "B", "C", "D;2", "A"].map((mark) => `\x1b]133;${mark}\x07`).join(""),
+  );
+  assertEquals(reader.heard, ["1 found", "1 command", "1 finished 2"]);
+});
+
 Deno.test("new sessions are reported from their start, and short ones are not lost", async () => {
   const world = new World();
   await world.finish((await world.start()).handle.kill());

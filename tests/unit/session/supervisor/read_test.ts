@@ -54,6 +54,26 @@ Deno.test("a cursor reaches back past a cleared screen", async () => {
   assertEquals(await read(), { text: plain(8, 2), cursor: 10, dropped: 0 });
 });
 
+Deno.test("lines that a progress display prints over itself reach followers and cursors", async () => {
+  const { world, app, handle, read } = await started();
+  const followed = Array.fromAsync(handle.follow());
+  const [display, back] = ["Running\r\n[###  ]\r\n", "\x1b[2A\x1b[J"];
+  const outputs = [display, ...[0, 1, 2, 3, 4, 5].map((n) => back + printed(n, 1) + display)];
+  let [polled, since] = ["", 0];
+  for (const output of [...outputs, `${back}FAILED\r\n`]) {
+    await world.print(app, output, 20);
+    for (const _again of [false, true]) {
+      const { text, cursor } = await read({ since });
+      [polled, since] = [polled + text, cursor];
+    }
+  }
+  app.exit(1);
+  const batches = await world.finish(followed, 20);
+  for (const all of [polled, batches.map(({ text }) => text).join("")]) {
+    assertEquals(all.replace(/^(Running|\[#.*)\n/gm, ""), `${plain(0, 6)}FAILED\n`);
+  }
+});
+
 Deno.test("a cursor that the session never gave is refused", async () => {
   const { world, app, handle } = await started();
   await world.print(app, printed(0, 2));
