@@ -9,8 +9,15 @@ Deno.mkdirSync("dist", { recursive: true });
 // Built aside and renamed, the entry last, so that a dure that starts meanwhile finds all it needs.
 const staging = Deno.makeTempDirSync({ dir: "dist" });
 addEventListener("unload", () => Deno.removeSync(staging, { recursive: true }));
-const flags = ["--quiet", "--minify", "--code-splitting", `--outdir=${staging}`, ...Deno.args];
-await runDeno("bundle", ...flags, "cli/main.ts");
+const bundle = (...args: string[]) =>
+  runDeno("bundle", "--quiet", "--minify", `--outdir=${staging}`, ...Deno.args, ...args);
+// The MCP SDK shares no chunk with the rest, for the reason that its module gives.
+await bundle("cli/mcp/mcp_sdk.ts");
+await bundle("--code-splitting", "--external=./mcp_sdk.ts", "cli/main.ts");
+for (const { name } of [...Deno.readDirSync(staging)]) {
+  const code = Deno.readTextFileSync(`${staging}/${name}`);
+  Deno.writeTextFileSync(`${staging}/${name}`, code.replaceAll('"./mcp_sdk.ts"', '"./mcp_sdk.js"'));
+}
 for (const { name } of [...Deno.readDirSync(staging)]) {
   if (name !== "main.js") Deno.renameSync(`${staging}/${name}`, `dist/${name}`);
 }

@@ -16,6 +16,20 @@ the kind of terminal that you will use, such as over SSH. Exits with 1 if a chec
     load: () => import("./commands/doctor.ts"),
   },
   {
+    name: "mcp",
+    group: "Set up",
+    summary: "Serve sessions to an agent over the Model Context Protocol",
+    details: `An MCP client starts it, and talks to it on standard input and output. It reaches only
+the sessions that were started through MCP, and each SESSION that you name.`,
+    session: "any",
+    flags: { all: { help: "Reach all of your sessions" } },
+    examples: [
+      ["Add it to Claude Code", "claude mcp add dure -- dure mcp"],
+      ["Add it to Codex, with a session of yours", "codex mcp add dure -- dure mcp web"],
+    ],
+    load: () => import("./commands/mcp.ts"),
+  },
+  {
     name: "completions",
     group: "Set up",
     summary: "Print a tab-completion script for PowerShell or bash",

@@ -52,18 +52,18 @@ export function keyboardShape(): ShapeOf<KeyboardValues<Chord>> {
   return { text: textSchema(), paste: textSchema(), key: readBy(z.unknown(), readKey) };
 }
 
-export const sessionInputSchema = lazily(() => {
+export function pointerShape(): ShapeOf<PointerValues> {
   const index = z.int().check(z.gte(0), z.lt(MAX_SIDE));
   const click = z.union([
     CONDITIONS.text.schema(),
     z.strictObject({ column: index, row: index }),
   ], { error: `must be text that is not blank, or a column and a row from 0 to ${MAX_SIDE - 1}` });
-  return oneOfSchema<KeyboardValues<Chord> & PointerValues>({
-    ...keyboardShape(),
-    click,
-    scroll: notchesSchema(),
-  });
-});
+  return { click, scroll: notchesSchema() };
+}
+
+export const sessionInputSchema = lazily(() =>
+  oneOfSchema<KeyboardValues<Chord> & PointerValues>({ ...keyboardShape(), ...pointerShape() })
+);
 
 export function isTyped(input: Typed | Pointing): input is Typed {
   return !("click" in input || "scroll" in input);

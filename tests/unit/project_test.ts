@@ -79,6 +79,13 @@ Deno.test("src/ never touches the runtime", () => {
   assertEquals(filesMatching("src/", /\bDeno\.|\bconsole\.(log|error)/), []);
 });
 
+Deno.test("only dure mcp loads the MCP SDK", () => {
+  const users = ["cli/", "ffi/", "src/"].flatMap((top) => filesMatching(top, /@modelcontext/));
+  assertEquals(users, ["cli/mcp/mcp_sdk.ts"]);
+  const entries = IMPORTS.filter(([from, to]) => /^cli\/mcp/.test(to) && !/^cli\/mcp/.test(from));
+  assertEquals(new Set(entries.map(([from]) => from)), new Set(["cli/commands/mcp.ts"]));
+});
+
 Deno.test("no two sources export the same name", () => {
   const exported = /^export (?:async )?(?:function\*?|class|interface|type|const) (\w+)/gm;
   const names = SOURCES.flatMap((

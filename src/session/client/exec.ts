@@ -34,6 +34,8 @@ export interface ExecReport extends Omit<ExecResult, "outcome"> {
   readonly outcome: ExecResult["outcome"] | "timeout";
   /** After a timeout, the screen, with any question that the command is asking. */
   readonly screen: string;
+  /** A cursor from which `read` gives all of the output again. */
+  readonly firstLine: number;
 }
 
 /** A command is still running after its time. */
@@ -84,8 +86,9 @@ export async function exec(
 ): Promise<ExecReport> {
   const { ran, screen: output = "" } = await requests.ask(request, { signal, onPart: onOutput });
   if (!ran) throw new DureError("The session did not say how the command ended");
-  const { outcome, exitCode = null, cursor, directory = null, screen = "" } = ran;
-  return { outcome, exitCode, output, cursor, directory, screen };
+  const { outcome, exitCode = null, cursor, firstLine = cursor, directory = null, screen = "" } =
+    ran;
+  return { outcome, exitCode, output, cursor, firstLine, directory, screen };
 }
 
 /** @throws {ExecTimeoutError} */

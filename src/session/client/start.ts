@@ -34,6 +34,8 @@ export interface StartRequest extends SessionOptions {
   readonly settings?: Settings;
   /** Whether the command is a shell that is to report its prompts. It may then be empty. */
   readonly shell?: boolean;
+  /** Whether `dure mcp` is the starter. */
+  readonly viaMcp?: true;
 }
 
 const DEFAULT_SIZE: Size = { columns: 120, rows: 30 };
@@ -44,7 +46,7 @@ export async function startSession(
   command: readonly string[],
   options: StartRequest,
 ): Promise<NewSession> {
-  const { attach: _attach, settings: _settings, shell, ...given } = options;
+  const { attach: _attach, settings: _settings, viaMcp: _viaMcp, shell, ...given } = options;
   const isDefaultShell = shell && Array.isArray(command) && command.length === 0;
   if (!isDefaultShell) parseArgument(commandSchema(), command, "The command");
   parseArgument(sessionOptionsSchema(), given, "The options");
@@ -120,6 +122,7 @@ async function prepare(
     attach: options.attach,
     consoleHost: options.consoleHost ?? settings.consoleHost,
     shell: kind,
+    viaMcp: options.viaMcp,
     codePages: surroundings.codePages(),
   };
 }

@@ -29,6 +29,7 @@ export const execEndingSchema = lazily(() =>
     outcome: z.enum(["finished", "timeout", "exited"]),
     exitCode: z.optional(z.number()),
     cursor: z.number(),
+    firstLine: z.optional(z.number()),
     directory: z.optional(z.string()),
     /** After a timeout. */
     screen: z.optional(z.string()),

@@ -65,6 +65,7 @@ const TO_SUPERVISOR = {
       consoleHost: z.optional(consoleHost),
       /** Given if the app is a shell that is to report its prompts. */
       shell: z.optional(z.enum(SHELL_KINDS)),
+      viaMcp: z.optional(z.literal(true)),
       codePages: z.optional(z.object({ input: count(), output: count() })),
     });
   },

@@ -11,6 +11,8 @@ export class CommandOutput implements Disposable {
   readonly arrivals: Listeners = new Listeners();
   /** The number of the first line that has not been given. */
   cursor: number;
+  /** The number of the line where the output starts, or of one shortly before. */
+  firstLine: number | undefined;
   /** The directory that the shell had reported by the end. */
   directory: string | undefined;
   #terminal: Terminal;
@@ -35,6 +37,7 @@ export class CommandOutput implements Disposable {
     if (this.#scope.disposed) return;
     this.#capture = this.#terminal.model.screen.capture();
     this.#skippedLines = skippedLines;
+    this.firstLine ??= this.#terminal.model.screen.lineNumber + skippedLines;
   }
 
   /** Keeps back what comes from now on, until it is known to be output or not. */

@@ -27,6 +27,7 @@ export interface ShellResult {
   /** Absent after a timeout, and if the shell could not be asked. */
   readonly exitCode?: number;
   readonly cursor: number;
+  readonly firstLine?: number;
   readonly directory?: string;
 }
 
@@ -150,11 +151,11 @@ export class Shell {
     }
     const ending: Ending = hasEnded ? await running : { outcome: "timeout" };
     if (ending.outcome === "timeout") output.flush();
-    const { cursor, directory = this.#terminal.model.screen.directory?.path } = output;
+    const { cursor, firstLine, directory = this.#terminal.model.screen.directory?.path } = output;
     const rest = output.take();
     output[Symbol.dispose]();
     if (rest !== "") await onOutput(rest);
-    return { ...ending, cursor, directory };
+    return { ...ending, cursor, firstLine, directory };
   }
 }
 

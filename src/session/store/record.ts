@@ -30,6 +30,8 @@ export interface SessionRecord {
   readonly elevated: boolean;
   readonly warnings: readonly string[];
   readonly protocolVersion?: number;
+  /** Present if `dure mcp` started it, which lets any `dure mcp` reach it. */
+  readonly viaMcp?: true;
 }
 
 export const MAX_ID = 0xffff_ffff;
@@ -65,6 +67,7 @@ function createSchema() {
       exit_code: z.optional(z.number()),
       elevated: z.optional(z.boolean()),
       warnings: z.optional(z.array(z.string())),
+      via_mcp: z.optional(z.boolean()),
     }),
   ]);
 }
@@ -110,6 +113,7 @@ export function parseRecord(text: string): Claim | SessionRecord | undefined {
     elevated: stored.elevated ?? false,
     warnings: stored.warnings ?? [],
     protocolVersion: stored.protocol_version,
+    ...stored.via_mcp && { viaMcp: true },
   };
 }
 
@@ -131,6 +135,7 @@ export function formatRecord(record: Claim | SessionRecord): string {
     exit_code: record.exitCode,
     elevated: record.elevated,
     warnings: record.warnings,
+    via_mcp: record.viaMcp,
   };
   return `${JSON.stringify(stored, writeTimes)}\n`;
 }

@@ -127,6 +127,7 @@ async function assemble(
     startedAt: host.clock.wallTime(),
     attached: false,
     elevated: host.processes.isElevated(),
+    ...request.viaMcp && { viaMcp: true },
     warnings: [warning, shell && app.consoleHost?.kind === "system" && onSystemHost().message]
       .filter((each) => typeof each === "string"),
     protocolVersion: PROTOCOL_VERSION,
