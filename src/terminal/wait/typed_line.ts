@@ -9,21 +9,16 @@ import {
   SqueezedText,
   SUGGESTION_ROWS,
 } from "./echo.ts";
+import { headOf, tailOf } from "./line_ends.ts";
 import type { TextRange } from "./pattern.ts";
 import { ScreenText } from "./screen_text.ts";
 
-/** This much of each end of a line is looked for, so that similar lines are told apart. */
-const END_LENGTH = 48;
 /** Text of this length is the echo wherever it shows. Shorter text has to follow a prompt. */
 const DISTINCT_LENGTH = 8;
 /** How much of a line that is typed over many requests is kept. */
 const KEPT_LENGTH = 65_536;
 /** How many lines before the last are looked for. */
 const EARLIER_LINES = 100;
-
-/** What an app may show in another form: a Tab that completes, a letter outside its code page. */
-const ALTERABLE = /[^ -~]/;
-const CONTROL = /\p{Cc}/u;
 
 /** What scripts have typed up to an Enter, and how much of its echo has shown. */
 export class TypedLine {
@@ -161,7 +156,7 @@ export class TypedLine {
     if (head === "") return undefined;
     const text = new SqueezedText(page);
     // After Enter, the same text anywhere but at a prompt may well be the answer.
-    const isAnywhere = !this.#isEntered && head.length >= DISTINCT_LENGTH;
+    const isAnywhere = !this.#isEntered && head.length >= DISTINCT_LENGTH && !this.isDrawnOn(page);
     const beginning = this.#ownCopy(page, this.#find(text, head, isAnywhere));
     if (beginning && this.echo === "none") this.#begin(page, beginning);
     if (this.echo === "none") {
@@ -196,8 +191,11 @@ export class TypedLine {
   /** Whether the app has shown the line, or some of it, and has yet to act on its Enter. */
   holdsCursor(page: ScreenText): boolean {
     const range = this.look(page);
-    const cursor = page.cursorOffset;
-    return range !== undefined && cursor > range.start && cursor <= page.lineAt(range.end).end;
+    if (!range) return false;
+    const { end } = page.lineAt(range.end);
+    // After a row that is exactly full, the cursor waits at the start of the next.
+    const isFull = page.placeOf(end).index >= this.#screen.size.columns;
+    return page.cursorOffset > range.start && page.cursorOffset <= end + Number(isFull);
   }
 
   /** Whether a shell's line editor still has the line, so that nothing can have answered it. */
@@ -215,7 +213,7 @@ export class TypedLine {
     const range = this.look(page);
     if (range) this.#endRow = this.#screen.scrolled + page.placeOf(range.end).row;
     if (this.isDrawnOn(page)) return row <= (this.#endRow ?? row) + SUGGESTION_ROWS;
-    this.#isAccepted = !this.holdsCursor(page);
+    this.#isAccepted = this.echo === "ended" && !this.holdsCursor(page);
     return false;
   }
 
@@ -250,10 +248,12 @@ export class TypedLine {
   }
 
   /** Whether a line editor shows the copy only as a suggestion from its history. */
-  #isSuggestion(page: ScreenText, { end }: TextRange, before: string): boolean {
+  #isSuggestion(page: ScreenText, { start, end }: TextRange): boolean {
     if (page.cursor.visible) return page.cursorOffset < end;
     // A list of suggestions marks its rows with `>`.
-    const isListed = before === ">" && this.#start.origin.prompt !== ">";
+    const { row, index } = page.placeOf(start);
+    const isListed = page.rows[row].slice(0, index).trim() === ">" &&
+      this.#start.origin.prompt !== ">";
     return this.#showsCursor && (isListed || isFaint(page.cellAt(end - 1)));
   }
 
@@ -282,7 +282,7 @@ export class TypedLine {
       if (isAdded) return !needsShell;
       if (start < from) return false;
       const before = squeeze(page.text.slice(page.lineAt(start).start, start));
-      if (this.#isSuggestion(page, copy, before)) return false;
+      if (this.#isSuggestion(page, copy)) return false;
       if (isAnywhere || PROMPT_END.test(before.slice(-8))) return true;
       const isAtOrigin = place !== undefined && page.lineAt(start).start <= origin;
       return before === prompt &&
@@ -312,17 +312,4 @@ export class TypedLine {
 function isContinued(page: ScreenText, offset: number): boolean {
   const { end } = page.lineAt(offset);
   return page.text[end - 1] === "\\" && end < page.text.length;
-}
-
-/** The beginning of a line as far as it is sure to show unchanged, or else up to a Tab. */
-function headOf(line: string): string {
-  const start = line.trimStart().slice(0, 4 * END_LENGTH);
-  const [plain, exact] = [ALTERABLE, CONTROL].map((stop) => squeeze(start.split(stop)[0]));
-  return (plain.length > 1 ? plain : exact).slice(0, END_LENGTH);
-}
-
-function tailOf(line: string): string {
-  const end = line.slice(-4 * END_LENGTH);
-  const [plain, exact] = [ALTERABLE, CONTROL].map((stop) => squeeze(end.split(stop).at(-1)!));
-  return (plain.length > 1 ? plain : exact).slice(-END_LENGTH);
 }
