@@ -1,12 +1,21 @@
-import { assertEquals, assertStringIncludes } from "@std/assert";
-import { assertFailure, fixtureApp, inTime, Sandbox, SHELL, windowsTest } from "../support/dure.ts";
+import { assertEquals, assertStringIncludes, fail } from "@std/assert";
+import { events } from "../../mod.ts";
+import {
+  assertFailure,
+  DEADLINE_MS,
+  fixtureApp,
+  inTime,
+  Sandbox,
+  SHELL,
+  windowsTest,
+} from "../support/dure.ts";
 
 windowsTest("read, follow and events see a shell's whole life, across a resize", async () => {
   await using sandbox = new Sandbox();
   const session = await sandbox.start(["--name", "work", "--size", "40x5", ...SHELL]);
   await session.wait({ text: ">" });
-  const events = session.events();
-  await events.next();
+  const stream = session.events();
+  await stream.next();
   const read = async (...flags) =>
     JSON.parse(await sandbox.output(["read", "work", "--json", ...flags]));
   const { cursor } = await read();
@@ -25,7 +34,7 @@ windowsTest("read, follow and events see a shell's whole life, across a resize",
   assertEquals([text.match(/^é.*/gm), dropped], [expected, 0]);
   assertEquals((await followed).match(/^é.*/gm), expected);
   await session.wait({ exit: true });
-  const heard = await inTime("the last event", Array.fromAsync(events));
+  const heard = await inTime("the last event", Array.fromAsync(stream));
   assertStringIncludes(heard.map(({ title }) => title).join(), "hello");
   const ending = heard.filter(({ type }) => type !== "title");
   assertEquals(ending.map(({ exitCode, abrupt }) => exitCode ?? abrupt), [5, false]);
@@ -45,3 +54,14 @@ windowsTest(
     assertFailure(await sandbox.dure(send("--scroll", "up")), 2, "a negative number for up");
   },
 );
+
+windowsTest("the events of all sessions take in one that starts later", async () => {
+  await using sandbox = new Sandbox();
+  await sandbox.start(SHELL);
+  const stream = events({ home: sandbox.home, signal: AbortSignal.timeout(DEADLINE_MS) });
+  for await (const { type, name } of stream) {
+    if (type === "found") await sandbox.start(["--name", "later", ...SHELL]);
+    if (name === "later") return assertEquals(type, "started");
+  }
+  fail("The stream ended");
+});

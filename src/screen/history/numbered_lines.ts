@@ -30,7 +30,7 @@ export interface LineReading {
   readonly dropped: number;
   /** The highest number that has been given to a line. The cursor may have gone back since. */
   readonly highest: number;
-  /** The first line that starts on the screen. Those before it can no longer change. */
+  /** The line that the top row belongs to. Those before it can no longer change. */
   readonly firstOnScreen: number;
 }
 
@@ -108,8 +108,7 @@ export class NumberedLines {
     const kept = end.index - from.index + Math.max(current - end.line - skipped, 0);
     const isCut = from.isMidLine && from.line >= first && (unfinished || from.line < current);
     const dropped = Math.max(next - first - kept + Number(isCut), 0);
-    const firstOnScreen = end.line + Number(end.isMidLine);
-    return { pieces, next, dropped, highest: this.#told, firstOnScreen };
+    return { pieces, next, dropped, highest: this.#told, firstOnScreen: end.line };
   }
 
   /** As far as the end of the cursor's line. */

@@ -5,17 +5,27 @@ import type { Screen } from "../../screen/screen.ts";
 
 /** How many of the latest cursors can be gone on from in this way. */
 const KEPT_CURSORS = 16;
+/** A line in the history can be as long as the history. */
+const MAX_FIRST_LENGTH = 65_536;
 
 /** The lines before a cursor that could still change when it was given, by their numbers. */
 export type GivenLines = ReadonlyMap<number, string>;
 
 const histories = new WeakMap<Screen, Map<number, GivenLines>>();
 
-/** The finished lines on the screen now. */
+/** The finished lines on the screen now. The first is left out if much of it has scrolled off. */
 export function linesOnScreen(screen: Screen): GivenLines {
+  const { firstOnScreen } = screen.readLines();
+  return linesFrom(screen, firstOnScreen, MAX_FIRST_LENGTH) ??
+    linesFrom(screen, firstOnScreen + 1)!;
+}
+
+function linesFrom(screen: Screen, since: number, maxFirst = Infinity): GivenLines | undefined {
   const lines = new Map<number, string>();
-  const { pieces } = screen.readLines({ since: screen.readLines().firstOnScreen });
-  for (const { line, text } of pieces) lines.set(line, (lines.get(line) ?? "") + text);
+  for (const { line, text } of screen.readLines({ since }).pieces) {
+    lines.set(line, (lines.get(line) ?? "") + text);
+    if (line === since && lines.get(line)!.length > maxFirst) return undefined;
+  }
   return lines;
 }
 

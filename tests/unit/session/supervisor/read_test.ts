@@ -74,6 +74,14 @@ Deno.test("lines that a progress display prints over itself reach followers and 
   }
 });
 
+Deno.test("so does text on the top row, where that continues a line of the history", async () => {
+  const { world, app, read } = await started();
+  await world.print(app, `${"x".repeat(30)}\r\n${printed(0, 3)}`);
+  const { cursor: since } = await read();
+  await world.print(app, "\x1b[Hprinted over\x1b[5H");
+  assertEquals((await read({ since })).text, `${"x".repeat(20)}printed over\n`);
+});
+
 Deno.test("a cursor that the session never gave is refused", async () => {
   const { world, app, handle } = await started();
   await world.print(app, printed(0, 2));
