@@ -102,7 +102,7 @@ export function testLineEditors(test, run) {
         [2010, "\x1b8\x1b[?25h"],
         [3000, listed],
         [3010, "\x1b8\x1b[?25h"],
-        [4000, "\x1b[J\r\n"],
+        [4000, "\r\n\r\n"],
         [5000, "DONE"],
       )(app, clock);
     };

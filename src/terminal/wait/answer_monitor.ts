@@ -44,7 +44,12 @@ export function monitorAnswer(
         if (state !== "yes" && line.look(page)) state = newText.reconsider(page, rows);
       }
       const mayBeRedrawn = line.mayBeRedrawn(page);
-      if (state === "no" || line.isBeingEdited(page)) return "no";
+      if (state === "no") return state;
+      if (line.isBeingEdited(page)) {
+        // PSReadLine leaves its list on the screen when it accepts a line that is too tall.
+        newText.takeAsOld(page, "passing");
+        return "no";
+      }
       if (!line.isPending) return mayBeRedrawn ? "maybe" : state;
       hasEarlyMatches ||= line.isUnseen;
       (aside ??= new DisposableStack()).use(

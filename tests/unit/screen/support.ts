@@ -20,6 +20,7 @@ export function resumed(screen, options = {}) {
 /** All that can be seen of a screen: its cells, history, soft wraps, cursor, modes and title. */
 export function observe(screen) {
   const frame = screen.frame({ history: true });
-  const wraps = frame.rows.map((_, row) => screen.row(row).wrapped);
+  // The first row may continue a line that was dropped, which no restore brings back.
+  const wraps = frame.rows.map((_, row) => screen.row(row).wrapped && row + screen.historyRows > 0);
   return { ...frame, wraps };
 }
