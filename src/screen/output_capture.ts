@@ -22,6 +22,8 @@ export class OutputCapture implements Disposable {
   #head = "";
   /** What the screen showed at the start, without white space. */
   #oldText: string;
+  /** The rows that were below the cursor then. */
+  #oldRowsBelow: ReadonlySet<string>;
   /** Final text comes in this order: `#text`, then the rows in `#retired`. */
   #text = "";
   #retired = new RowWriter(true);
@@ -35,6 +37,7 @@ export class OutputCapture implements Disposable {
     this.#onDispose = onDispose;
     this.#known = this.#linesAboveCursor().map((text) => ({ text, isOld: true }));
     this.#oldText = withoutBlanks(this.#known.map(({ text }) => text).join(""));
+    this.#oldRowsBelow = new Set(grid.main.slice(this.#cursorRow + 1).map(textOfRow));
   }
 
   /** Takes a row that leaves the top of the screen. `runsOn` says that `next` continues it. */
@@ -122,7 +125,9 @@ export class OutputCapture implements Disposable {
   #shownText(): string {
     const { main } = this.#grid;
     const cursorRow = this.#cursorRow;
-    const lastUsed = main.findLastIndex((row) => row.text(0, row.textEnd).trim() !== "");
+    const lastUsed = main.findLastIndex((row, y) =>
+      row.textEnd > 0 && (y <= cursorRow || !this.#oldRowsBelow.has(textOfRow(row)))
+    );
     const lines = this.#linesOf(main.slice(0, Math.max(lastUsed, cursorRow) + 1));
     // Blanks to the right of the cursor are what is left of a progress bar that was wiped.
     const isWiped = lastUsed < cursorRow && this.#grid.x === 0 && !main[cursorRow].isWrapped;
@@ -173,6 +178,10 @@ function drain({ output }: RowWriter): string {
   }
   output.length = 0;
   return text;
+}
+
+function textOfRow(row: Row): string {
+  return row.text(0, row.textEnd);
 }
 
 function withoutBlanks(text: string): string {

@@ -174,12 +174,14 @@ export class PromptTracker {
     }
     // Some shells mark only the start of a prompt. dure's own marks always include the end.
     if (kind === "A" && this.#filter) return void (this.#phase = "prompting");
-    const isRedraw = this.#filter?.isRedraw && this.#phase === "prompt";
+    const isRedraw = this.#filter?.isRedraw;
     if (!isRedraw) this.#count++;
     this.#phase = "prompt";
     this.#isConfirmed = isCounted;
     const { lineNumber: line } = this.#source.model.screen;
-    this.#prompt = kind === "B" ? { line, text: this.#cursorLine() } : undefined;
+    // A prompt may be redrawn in front of text that has been typed.
+    const text = isRedraw && this.#prompt ? this.#prompt.text : this.#cursorLine();
+    this.#prompt = kind === "B" ? { line, text } : undefined;
   }
 
   /** Lets the shell read its input and print what it has to. A prompt that is still last is real. */

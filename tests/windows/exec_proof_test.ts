@@ -32,15 +32,19 @@ const SHELLS = {
       // -Command turns each failure into 1, so a last failed program's own status is asked for.
       const isProgramLast = /(exit -?\d+( && .*)?|\.ps1 \d+|print\.js.*)$/.test(command);
       const script =
-        `[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); $ProgressPreference = 'Ignore'\n` +
+        `[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); $ProgressPreference = 'Ignore'; ` +
         command + (isProgramLast ? "\nexit $LASTEXITCODE" : "");
-      const { code, stdout, stderr } = await sandbox.run([
-        program,
-        "-NoProfile",
-        "-Command",
-        script,
-      ]);
-      return { exitCode: code, output: stderr + stdout };
+      const encoded = new Uint8Array(
+        Uint16Array.from(script.split(""), (unit) => unit.charCodeAt(0)).buffer,
+      );
+      const line =
+        `"${program}" -NoProfile -OutputFormat Text -EncodedCommand ${encoded.toBase64()}`;
+      sandbox.write("bare.cmd", `@${line} <nul >bare.txt 2>&1\r\n@exit %errorlevel%\r\n`);
+      // It needs a console to start on Wine, but none of its streams is that console.
+      const terminal = sandbox.terminal(["cmd", "/d", "/c", "bare.cmd"]);
+      const exitCode = await terminal.exit();
+      await terminal.close();
+      return { exitCode, output: Deno.readTextFileSync(`${sandbox.folder}/bare.txt`) };
     },
   },
 };

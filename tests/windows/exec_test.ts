@@ -92,6 +92,15 @@ pwshTest("exec outlasts what a command does to PowerShell's prompt and settings"
   }
 });
 
+pwshTest("a statement that leaves $? alone does not inherit a failure", async () => {
+  await using sandbox = new Sandbox();
+  const session = await startShell(sandbox, PWSH, "-NoProfile");
+  for (const command of ["function f {}", "return", "foreach ($x in @()) {}", "$y = 1"]) {
+    assertEquals((await session.exec("cmd /c exit 3", { timeoutMs })).exitCode, 3);
+    assertEquals((await session.exec(command, { timeoutMs })).exitCode, 0, command);
+  }
+});
+
 pwshTest("PowerShell refuses what is incomplete or half typed, and stays usable", async () => {
   await using sandbox = new Sandbox();
   const session = await startShell(sandbox, PWSH, "-NoProfile");

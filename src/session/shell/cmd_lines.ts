@@ -6,9 +6,9 @@ import { incompleteCommand } from "./refusals.ts";
 /** cmd reads 8,191 characters of a line, and dure puts a few before the command. */
 export const MAX_CMD_LINE = 8000;
 
-/** Commands after which cmd would show no prompt with dure's marks in it. */
-const HIDES_PROMPT =
-  /(?:^|[&(])\s*@?(echo\s+off\s*(?=$|[&)])|(?:prompt\b|set\s+"?prompt=)(?!.*%prompt%))/im;
+/** Commands after which cmd shows no prompt, or a new one. */
+const ECHO_OFF = /(^|[&(])\s*@?echo\s+off\s*($|[&)])/i;
+const NEW_PROMPT = /(^|[&(])\s*@?(prompt(\s|$)|set\s+prompt=)/i;
 
 /** A failed redirection or `rd` sets the errorlevel only if `||` follows. */
 const FAILS_SILENTLY = /(?:^|[&|])(\s*@?(rd|rmdir)\b|[^&|]*[<>](?!\s*nul\b|&))[^&|]*$/i;
@@ -31,10 +31,7 @@ export function cmdCommands(text: string): string[][] {
     if (lines.length === 0 && line.trim() === "") continue;
     lines.push(line);
     const syntax = syntaxOf(line);
-    if (
-      HIDES_PROMPT.test(syntax) && !/%prompt%/i.test(line) ||
-      /^\s*set\s+"prompt=(?!.*%prompt%)/i.test(line)
-    ) {
+    if (hidesMarks(line)) {
       throw new UsageError(
         `After ${JSON.stringify(line.trim())}, dure could not tell when a command ends\n` +
           "Leave it out, or put it in a batch file. A new prompt has to include %PROMPT%",
@@ -51,8 +48,13 @@ export function cmdCommands(text: string): string[][] {
   return commands;
 }
 
+function hidesMarks(line: string): boolean {
+  const syntax = syntaxOf(line.replace(/\b(set\s+)"(prompt=)/gi, '$1$2"'));
+  return ECHO_OFF.test(syntax) || (NEW_PROMPT.test(syntax) && !/%prompt%/i.test(line));
+}
+
 /** The line with a filler for each quoted or escaped part, and without a comment. */
-export function syntaxOf(line: string): string {
+function syntaxOf(line: string): string {
   return line.replace(/\^.|"[^"]*"?/g, "_").replace(/(^|[&(])\s*@?(rem(\s|$)|::).*/i, "$1");
 }
 
@@ -69,7 +71,7 @@ function depthAfter(syntax: string, depth: number): number {
 }
 
 const CONDITION = String
-  .raw`if\s+(/i\s+)?(not\s+)?(\S+\s*==\s*\S+|\S+\s+(equ|neq|lss|leq|gtr|geq)\s+\S+|(exist|defined|errorlevel|cmdextversion)\s+\S+)\s`;
+  .raw`if\s+(/i\s+)?(not\s+)?([^\s=]+\s*==\s*\S+|\S+\s+(equ|neq|lss|leq|gtr|geq)\s+\S+|(exist|defined|errorlevel|cmdextversion)\s+\S+)\s`;
 /** What may come before a block: nothing, `else`, `do`, conditions, or the start of a loop. */
 const OPENS_BLOCK = new RegExp(
   String.raw`^[\s@]*((else|do)\s[\s@]*)?(${CONDITION}[\s@]*)*(for\s.*\sin\s*)?$`,

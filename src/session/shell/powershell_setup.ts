@@ -36,14 +36,21 @@ function global:__DureStatus($Succeeded) {
   $last = if ($tree.EndBlock) { @($tree.EndBlock.Statements)[-1..-1] }
   # A line with no statement leaves $? as it was.
   if ($Succeeded -or ($tree.EndBlock -and -not $last)) { return 0 }
-  # Each program's status is a new object, so the same one is left from an earlier command.
-  $code = $ExecutionContext.SessionState.PSVariable.GetValue('global:LASTEXITCODE')
-  if ($code -isnot [int] -or $code -eq 0 -or [object]::ReferenceEquals($code, $state.Code)) { return 1 }
-  # Both a program and a cmdlet may have failed. The last statement decides.
   $fault = if ($global:Error.Count) { $global:Error[0] }
   $isNew = $fault -is [Management.Automation.ErrorRecord] -and
-    -not [object]::ReferenceEquals($fault, $state.Error) -and
-    $fault.FullyQualifiedErrorId -notmatch '^(NativeCommandError|ProgramExitedWith)'
+    -not [object]::ReferenceEquals($fault, $state.Error)
+  # Each program's status is a new object, so the same one is left from an earlier command.
+  $code = $ExecutionContext.SessionState.PSVariable.GetValue('global:LASTEXITCODE')
+  if ($code -isnot [int] -or [object]::ReferenceEquals($code, $state.Code)) {
+    # Statements such as a function's definition leave $? as it was, too.
+    $isInherited = -not $state.Succeeded -and -not $isNew -and $last -and
+      @($last)[0] -isnot [Management.Automation.Language.PipelineBaseAst]
+    return [int](-not $isInherited)
+  }
+  # 5.1 takes a program's redirected standard error for a failure, even if it exits with 0.
+  if ($isNew -and $fault.FullyQualifiedErrorId -match '^(NativeCommandError|ProgramExitedWith)') { return $code }
+  if ($code -eq 0) { return 1 }
+  # Both a program and a cmdlet may have failed. The last statement decides.
   if ($isNew -and $last -and ($at = $fault.InvocationInfo) -and -not $at.ScriptName) {
     $from = @($last)[0].Extent
     if ($at.ScriptLineNumber -gt $from.StartLineNumber -or
@@ -86,6 +93,7 @@ function global:__DureTakeCommand {
   [Microsoft.PowerShell.PSConsoleReadLine]::GetBufferState([ref]$line, [ref]$null)
   if ($line) { return $Host.UI.Write((__DureMark 'B;reply=typed')) }
   $Host.UI.Write((__DureMark 'B;reply=ready'))
+  # Key by key, since a handler runs in line mode, where a read of the stream would echo.
   $encoded = [Text.StringBuilder]::new()
   while (($key = [Console]::ReadKey($true).KeyChar) -ne '${COMMAND_END}') { $null = $encoded.Append($key) }
   $line = [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($encoded))
@@ -112,6 +120,7 @@ function global:__DureReadLine {
   if ($NestedPromptLevel -eq 0 -and $null -eq $state.Line) {
     if ("$line".Trim()) {
       $state.Line = "$line"
+      $state.Succeeded = $succeeded
       $state.Code = $ExecutionContext.SessionState.PSVariable.GetValue('global:LASTEXITCODE')
       $state.Error = if ($global:Error.Count) { $global:Error[0] }
       $state.History = (Microsoft.PowerShell.Core\Get-History -Count 1).Id

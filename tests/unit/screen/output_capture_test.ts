@@ -42,6 +42,12 @@ for (const [name, output, expected] of CASES) {
   });
 }
 
+Deno.test("what an earlier command has left below the cursor is no output", () => {
+  const { screen, capture } = capturing("\x1b[4;1Hleft over\x1b[H$ x\r\n");
+  screen.write("new\r\n");
+  assertEquals(capture.takeAll(), "new\n");
+});
+
 Deno.test("a resize in the middle of a capture repeats and loses nothing", () => {
   for (const columns of [3, 7, 40]) {
     const { screen, capture } = capturing();

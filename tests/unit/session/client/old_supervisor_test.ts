@@ -38,12 +38,14 @@ Deno.test("what it would take for another request is refused", async () => {
     waitRequest([{ text: "a" }, { exit: true }], {}),
     waitRequest({ text: "a" }, { settleMs: 100 }),
     waitRequest({ text: "a" }, { new: true }),
+    waitRequest({ prompt: true }, {}),
   ];
   for (const request of requests) await assertRejects(() => put(request), DureError, "dure 0.1");
 
   const world = new World();
   const { record } = await world.start();
   const old = world.open({ ...record, ...RECORD });
+  assertFailed(await world.attempt(old.exec("x")), '"dure shell"');
   const calls = [
     () => old.peek({ join: true }),
     () => old.read(),

@@ -3,6 +3,7 @@
 import { assert, assertEquals, assertFalse, assertStringIncludes } from "@std/assert";
 import { ExecTimeoutError } from "../../../../src/session/client/exec.ts";
 import { startSession } from "../../../../src/session/client/start.ts";
+import { cmdCommands } from "../../../../src/session/shell/cmd_lines.ts";
 import { MAX_WAITING_OUTPUT } from "../../../../src/session/shell/command_output.ts";
 import { PATIENCE_MS } from "../../../../src/session/shell/patience.ts";
 import { TimeoutError, UsageError } from "../../../../src/support/errors.ts";
@@ -128,6 +129,14 @@ Deno.test("exec types into no line that is half typed, or that has been entered"
   assertEquals([wait.isDone, app.typed], [false, "rm \r"]);
 });
 
+Deno.test("a prompt that is redrawn over a half-typed line does not make it empty", async () => {
+  const { world, app, handle, print, prompt } = await startShell();
+  await world.finish(handle.send("rm"));
+  await print(`rm\r${prompt()}rm`);
+  assertFailed(await world.attempt(handle.exec("x"), 100), "line is not empty");
+  assertEquals(app.typed, "rm");
+});
+
 Deno.test("a prompt does not count while type-ahead waits to be read", async () => {
   const { world, app, handle, print, begin, end } = await startShell();
   let unread = 5;
@@ -222,6 +231,14 @@ Deno.test("a command that cannot be given is refused with nothing typed", async 
     ]
   ) assertFailed(await world.attempt(handle.exec(command)), reason, UsageError);
   assertEquals(app.typed, "");
+});
+
+Deno.test("cmd's lines are cut where its own blocks end", () => {
+  const lengths = (text) => cmdCommands(text).map((lines) => lines.length);
+  assertEquals(lengths('if /i not "%a%"=="(" (\na\n) else if exist b (\nc\n)\nd'), [5, 1]);
+  assertEquals(lengths("for /f %i in (\na\n) do @(\nrem )\n)"), [5]);
+  assertEquals(lengths("echo (\nif a==b echo (\nprompt-tool\nprompt x%PROMPT%"), [1, 1, 1, 1]);
+  assertEquals(lengths(`${"if a==b==c==d ".repeat(200)}echo (`), [1]);
 });
 
 Deno.test("cmd is asked for no status at a prompt that a batch file has echoed", async () => {
