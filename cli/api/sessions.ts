@@ -88,7 +88,7 @@ export function start(command: readonly string[], options: StartOptions = {}): P
  * import { assertEquals } from "@std/assert";
  * import { shell } from "@dure/dure";
  *
- * await using session = await shell(["cmd"], { killOnDispose: true });
+ * await using session = await shell(["cmd"], { consoleHost: "bundled", killOnDispose: true });
  * const { output, exitCode } = await session.exec("echo hello& cmd /c exit 3");
  * assertEquals([output, exitCode], ["hello\n", 3]);
  * ```

@@ -21,7 +21,7 @@ export default async function (invocation: Invocation): Promise<number> {
   const { exitCode } = resultOfExec(report, { timeoutMs });
   if (exitCode !== null) return exitCode;
   throw new DureError(
-    "The command has ended, but other typing kept dure from asking cmd for its status\n" +
+    "Other typing or output kept dure from asking cmd for the command's status\n" +
       `See what the shell shows with "dure peek ${connection.record.id}"`,
   );
 }

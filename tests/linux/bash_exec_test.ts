@@ -13,11 +13,12 @@ import { linuxTestWith } from "../support/linux.ts";
 
 const timeoutMs = 60_000;
 
-async function startBash(bashrc = "") {
+async function startBash(bashrc = "", flags = []) {
   const home = Deno.makeTempDirSync();
   Deno.writeTextFileSync(`${home}/.bashrc`, bashrc);
+  Deno.writeTextFileSync(`${home}/.profile`, "READ=profile");
   Deno.writeTextFileSync(`${home}/print.js`, PRINTER);
-  const { command, variables, dialect, signature } = planShell("bash", ["bash"]);
+  const { command, variables, dialect, signature } = planShell("bash", ["bash", ...flags]);
   const size = { columns: 120, rows: 30 };
   const env = { HOME: home, TERM: "xterm-256color", LANG: "C.UTF-8" };
   const app = new PosixPtyBinding()
@@ -67,6 +68,13 @@ linuxTestWith("bash", "the user's prompt and PROMPT_COMMAND are kept, and see $?
   assertEquals(await bash.exec("(exit 4)"), { exitCode: 4, output: "" });
   assertEquals(await bash.exec("echo $?"), { exitCode: 0, output: "4\n" });
   assertEquals(bash.terminal.model.screen.text().includes("last 4 > eval"), true);
+});
+
+linuxTestWith("bash", "bash reads the files that its arguments ask for", async () => {
+  for (const [flags, read] of [[[], "rc"], [["--login"], "profile"], [["--norc"], ""]]) {
+    await using bash = await startBash("READ=rc", flags);
+    assertEquals((await bash.exec("echo $READ$DURE_SHELL_SETUP")).output, `${read}\n`);
+  }
 });
 
 linuxTestWith("bash", "exec outlasts what a command does to the shell's settings", async () => {

@@ -19,7 +19,7 @@ export interface ExecOptions {
 export interface ExecResult {
   /** `exited` says that the shell itself has ended, as it does for `exit`. */
   readonly outcome: "finished" | "exited";
-  /** Null only in cmd, if typing by somebody else has kept dure from asking for it. */
+  /** Null only in cmd, if other typing or output has kept dure from asking for it. */
   readonly exitCode: number | null;
   /** Plain text, with line feeds as line ends. */
   readonly output: string;

@@ -9,6 +9,8 @@ import { notInteractive } from "./refusals.ts";
 
 /** What cmd gives for a line that it cannot parse, when that is its only one. */
 const SYNTAX_ERROR = 1;
+/** STATUS_CONTROL_C_EXIT, which is what a program that Ctrl+C has ended gives. */
+const INTERRUPTED = 0xc000013a;
 
 export const cmd: Dialect = {
   countsPrompts: false,
@@ -54,6 +56,7 @@ function withFirstCommand(command: readonly string[], first: string): string[] {
   return [...before, "/k", ...isWholeLine ? [`${first}&${given[0]}`] : [`${first}&`, ...given]];
 }
 
+/** Enters one text's commands in turn, and then asks for the status. */
 class CmdRun {
   #run: CommandRun;
   #isInterrupted = false;
@@ -148,6 +151,3 @@ class CmdRun {
     });
   }
 }
-
-/** STATUS_CONTROL_C_EXIT, which is what a program that Ctrl+C has ended gives. */
-const INTERRUPTED = 0xc000013a;

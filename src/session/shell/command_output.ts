@@ -100,7 +100,12 @@ export class CommandOutput implements Disposable {
       if (end >= 0) this.#skippedLines--;
     }
     if (text === "" || this.#scope.disposed) return;
-    if (this.#withheld !== undefined) return void (this.#withheld += text);
+    if (this.#withheld !== undefined) {
+      this.#withheld += text;
+      // No prompt is this long.
+      if (this.#withheld.length > MAX_WAITING_OUTPUT) this.release();
+      return;
+    }
     this.#waiting += text;
     if (this.#waiting.length > MAX_WAITING_OUTPUT) this.#hold ??= this.#terminal.hold();
     this.arrivals.notify();
