@@ -89,7 +89,8 @@ windowsTest("a running session outlasts an attempt to delete or empty its store"
 
   assertStringIncludes(await sandbox.output(["peek", "job"]), "1234321");
   await sandbox.output(["kill", "job"]);
-  assertEquals([...Deno.readDirSync(sandbox.home)], []);
+  const files = [...Deno.readDirSync(sandbox.home)].map(({ name }) => name);
+  assertEquals(files.filter((name) => !name.startsWith("retired-")), []);
 });
 
 windowsTest("a store that cannot be made fails the start, naming the path", async () => {

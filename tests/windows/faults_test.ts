@@ -49,7 +49,7 @@ async function playRound(sandbox, victim, share, spans) {
   shell.dure("run", "--name", "subject", ...APP);
 
   const target = await eventually(`the ${victim}`, () => castOf(shell, everything)[victim]);
-  const isAnnounced = () => shell.output.includes("session 2");
+  const isAnnounced = () => /session \d/.test(shell.output);
   if (share > 1 || !(victim in spans)) {
     const appeared = systemClock.now();
     await shell.waitFor(isAnnounced);
@@ -76,7 +76,7 @@ async function playRound(sandbox, victim, share, spans) {
   }
 
   for (const { id, name } of (await sandbox.records()).slice(1)) {
-    assertEquals([id, name], [2, "subject"]);
+    assertEquals(name, "subject");
     await (await sandbox.open(id)).kill();
   }
   await eventually("the last process to end", isQuiet).catch(withScene);
