@@ -98,17 +98,17 @@ export class Bench {
   }
 
   /** A puppet in a session of dure's that has no terminal, and the library's handle on that. */
-  async detached() {
+  async detached(options) {
     const puppet = new Puppet();
-    const id = await this.startDetached(puppet.command);
+    const id = await this.startDetached(puppet.command, options);
     await this.own(puppet).started();
     return { puppet, session: await this.open(id) };
   }
 
   /** By the command line, since the library would run the supervisor from its source. */
-  async startDetached(command) {
+  async startDetached(command, options = []) {
     const name = this.newName();
-    await this.timeDure("run", "--detach", "--name", name, "--", ...command);
+    await this.timeDure("run", "--detach", "--name", name, ...options, "--", ...command);
     return name;
   }
 

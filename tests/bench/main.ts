@@ -4,7 +4,9 @@ import { parseArgs } from "node:util";
 import { Bench, LARGE, SMALL } from "./bench.ts";
 import { adapter, transcripts } from "./cases/adapter.ts";
 import { commands, crowdedCommands, library } from "./cases/commands.ts";
+import { exec } from "./cases/exec.ts";
 import { attachedFloods, detachedFloods } from "./cases/floods.ts";
+import { longHistory } from "./cases/history.ts";
 import { echo, echoInFlood, paste } from "./cases/input.ts";
 import { firstOutput, resume } from "./cases/launch.ts";
 import { idleMemory, memoryOverOutput } from "./cases/memory.ts";
@@ -22,8 +24,10 @@ const CASES = {
   "commands-one": commands,
   "commands-many": crowdedCommands,
   "library": library,
+  "exec": exec,
   "run": firstOutput,
   "resume": resume,
+  "history": longHistory,
   "memory-idle": idleMemory,
   "memory-output": memoryOverOutput,
   "adapter": adapter,

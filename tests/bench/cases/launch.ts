@@ -45,7 +45,7 @@ export async function resume(bench) {
   await compare("watch, to the last cell", "watch", last, () => shell.terminal.type("\x03"));
 }
 
-async function launch(bench, { puppet, terminal }, command, { until, leave }) {
+export async function launch(bench, { puppet, terminal }, command, { until, leave }) {
   // What the last command printed must not be taken for this one's output.
   const prompt = `${bench.newName()}>`;
   await puppet.during(["show", CLEAR + prompt], () => terminal.timeUntil(prompt));
