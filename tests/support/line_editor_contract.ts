@@ -139,6 +139,16 @@ export function testLineEditors(test, run) {
     }
   });
 
+  test("the prompt on a screen that a slow shell has cleared is new", async () => {
+    const clearing = (app, clock) => {
+      app.inputState = () => ({ isLineMode: false, unread: 0 });
+      printing([0, PROMPT], [2000, "cls"], [2010, `\r\n\x1b[2J\x1b[H`], [2020, PROMPT])(app, clock);
+    };
+    for (const steps of entering("cls", { regex: "^sh>$" })) {
+      assertMetAfter(2020, await run(clearing, [AT_PROMPT, ...steps]));
+    }
+  });
+
   test("an answer counts although one frame brings it with the echo and earlier output", async () => {
     const late = (app, clock) => {
       app.inputState = () => ({

@@ -120,9 +120,12 @@ export class NewText {
       this.#size = this.#screen.size;
     }
     let state: MatchState = matches.length > 0 && this.#wasCleared(page) ? "maybe" : "no";
+    const wasUnseen = this.#line?.isUnseen;
     const typed = unknown.length > 0 || this.#line?.isUnfinished
       ? this.#line?.look(page)
       : undefined;
+    // The prompt that the line was typed at must not be taken for the one that follows it.
+    if (typed && wasUnseen) old.pin({ start: page.lineAt(typed.start).start, end: typed.start });
     if (unknown.length === 0) return state;
 
     const copies = this.#echo.find(page);

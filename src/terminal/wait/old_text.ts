@@ -18,7 +18,7 @@ interface OldMatch {
   /** The letters just before it, which come along when it moves. */
   readonly lead: string;
   /** Whether to expect it elsewhere when it goes from its place. */
-  readonly moves: boolean;
+  moves: boolean;
   /** For a suggestion: its first cell. The answer may have the same text, in another style. */
   readonly cell?: string;
   isInDoubt?: boolean;
@@ -93,6 +93,11 @@ export class OldText {
 
   forgetMissing(): void {
     this.#marks = this.#marks.filter(({ missingSince }) => missingSince === undefined);
+  }
+
+  /** Expects the marks that stand in the range nowhere else. */
+  pin({ start, end }: TextRange): void {
+    for (const [at, mark] of this.#standing) if (at >= start && at < end) mark.moves = false;
   }
 
   forgetDoubtful(): void {

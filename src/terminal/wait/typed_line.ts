@@ -244,7 +244,11 @@ export class TypedLine {
   /** The offset from which the page may have been written since the typing began. */
   #firstNewLine(page: ScreenText): number {
     const { place } = this.origin;
-    return page.lineAt(Math.min(place ? page.offsetOf(place) : 0, page.cursorOffset)).start;
+    // A cursor above the origin means a cleared screen, unless an editor is only passing there.
+    const cursor = this.isDrawnOn(page) ? Infinity : page.cursorOffset;
+    let { start } = page.lineAt(Math.min(place ? page.offsetOf(place) : 0, cursor));
+    while (start > 0 && isContinued(page, start - 1)) ({ start } = page.lineAt(start - 1));
+    return start;
   }
 
   /** Whether a line editor shows the copy only as a suggestion from its history. */
