@@ -127,6 +127,12 @@ function visibleRows(screen: ReadableScreen, cursor: Cursor): { text: string; wr
     rows[index] = { text: "", wrapped: false };
     rows[index - 1] = { ...rows[index - 1], text: rows[index - 1].text.trimEnd() };
   }
+  // The first row also stays wrapped when the screen is cleared with spaces. If a line really began
+  // above the screen, the lower half would be in use.
+  const half = Math.floor(rows.length / 2);
+  if (cursor.row < half && rows.slice(half).every(({ text }) => text === "")) {
+    rows[0] = { ...rows[0], wrapped: false };
+  }
   return rows;
 }
 

@@ -205,6 +205,12 @@ Deno.test("a prompt is found on a wrapped line that was cleared with spaces", as
   ], "\x1b[Hready> ");
 });
 
+Deno.test("a prompt is found in the place of a tall line's rest that was cleared with spaces", async () => {
+  const options = { columns: 20, rows: 6, before: `${"x".repeat(150)}\r\nPS> `, sent: "cls" };
+  const cleared = `\x1b[H${" ".repeat(119)}\x1b[H`;
+  await assertWaits({ regex: "^ready>$" }, options, ["cls\r\n", cleared], "ready> ");
+});
+
 Deno.test("text on the main screen is old when an app returns to it", async () => {
   const before = "DONE\r\n$ less\r\n\x1b[?1049hpage";
   await assertWaits(DONE, { before, sent: "q" }, ["\x1b[?1049l", "$ "], "DONE");
