@@ -8,7 +8,9 @@ import {
 } from "../../../../src/termverify/transcript/codec.ts";
 import { InvalidTranscriptError } from "../../../../src/termverify/transcript/limits.ts";
 
-const FOLDER = fromFileUrl(new URL("../../../../shared/conformance/termverify", import.meta.url));
+const FOLDER = fromFileUrl(
+  new URL("../../../../../shared/conformance/termverify", import.meta.url),
+);
 const ignore = await denoFiles.kindOf(FOLDER) === undefined;
 const why = ignore ? " (skipped: ../shared/conformance/termverify is not there)" : "";
 
