@@ -149,6 +149,22 @@ export function testLineEditors(test, run) {
     }
   });
 
+  test("an earlier run of the line is not its echo, although the cursor is hidden", async () => {
+    const hiding = (app, clock) => {
+      app.inputState = () => ({ isLineMode: false, unread: 0 });
+      printing(
+        [0, `\x1b[?25l${PROMPT}x='a'; say DONE; go\r\nready\r\n${PROMPT}`],
+        [200, "x='?"],
+        [2000, "??'; SAY DONE"],
+        [2100, "; go\r\n"],
+        [4000, "DONE"],
+      )(app, clock);
+    };
+    for (const steps of entering("x='→'; say DONE; go", DONE)) {
+      assertMetAfter(4000, await run(hiding, [[undefined, { text: "ready" }], ...steps]));
+    }
+  });
+
   test("an answer counts although one frame brings it with the echo and earlier output", async () => {
     const late = (app, clock) => {
       app.inputState = () => ({

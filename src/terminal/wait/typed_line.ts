@@ -281,9 +281,12 @@ export class TypedLine {
     // An app that hides the cursor draws its input field wherever it likes.
     const isAdded = !page.cursor.visible && !this.#showsCursor && !this.#isEntered &&
       copies.length > squeeze(this.#start.page.text).split(wanted).length - 1;
+    if (isAdded) {
+      const below = copies.filter(({ start }) => start >= from);
+      return needsShell ? [] : below.length > 0 ? below : copies;
+    }
     return copies.filter((copy) => {
       const { start } = copy;
-      if (isAdded) return !needsShell;
       if (start < from) return false;
       const before = squeeze(page.text.slice(page.lineAt(start).start, start));
       if (this.#isSuggestion(page, copy)) return false;
