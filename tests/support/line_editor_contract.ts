@@ -165,6 +165,14 @@ export function testLineEditors(test, run) {
     }
   });
 
+  test("a line that was answered without an echo is not awaited before the next", async () => {
+    const steps = [[{ text: "say → first\n" }, { text: "first" }], [{
+      text: "sleep 9\nsay → DONE\n",
+    }, DONE]];
+    const quietOnce = shell({ echo: (text) => text.includes("first") ? "" : text });
+    assertMetAfter(0, await run(quietOnce, [AT_PROMPT, ...steps]));
+  });
+
   test("an answer counts although one frame brings it with the echo and earlier output", async () => {
     const late = (app, clock) => {
       app.inputState = () => ({

@@ -64,6 +64,7 @@ export function monitorAnswer(
   const pause = () => new Promise<void>((resolve) => scope.use(clock.after(CONFIRM_MS, resolve)));
   const isDrawing = () =>
     mayBeUnechoed() && !line!.isUnseen && line!.isDrawnOn(new ScreenText(screen));
+  if (line) scope.defer(() => void (line.isAnswered ||= monitor.hasHeld));
   const isInDoubt = monitor.holdsAtExit;
   monitor.holdsAtExit = () => isInDoubt() || (isAsking && mayBeUnechoed());
 

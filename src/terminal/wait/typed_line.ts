@@ -26,6 +26,8 @@ export class TypedLine {
   echo: "none" | "begun" | "ended" = "none";
   /** Whether, as far as is known, some of it was unread when it was entered. */
   isTypeAhead = false;
+  /** Whether a wait has seen its answer, so that no echo of it is still to come. */
+  isAnswered = false;
   #screen: Screen;
   #text = "";
   /** What stood between the origin and the cursor at Enter, if that was one line. */
@@ -55,7 +57,7 @@ export class TypedLine {
     this.#start = this.#now();
     this.#showsCursor = screen.cursor.visible || !!previous && previous.#start.page.cursor.visible;
     this.#hasShownEarlier = previous?.isBeingEdited(this.#start.page) ?? false;
-    if (!previous?.isUnseen) return;
+    if (!previous?.isUnseen || previous.isAnswered) return;
     const { earlier, head } = previous.#lineEnds;
     this.#unseenBefore = [...earlier, head];
   }
