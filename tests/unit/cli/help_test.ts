@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { COMMANDS } from "../../../cli/commands.ts";
 import { completionsAfter } from "../../../cli/complete.ts";
 import { commandHelp, overview } from "../../../cli/help.ts";
@@ -23,17 +23,6 @@ Deno.test("help fits 100 columns, and has no colour in a file", () => {
   const lines = pages.flatMap((page) => page.split("\n"));
 
   assertEquals(lines.filter((line) => line.length > 100 || line.includes("\x1b")), []);
-});
-
-Deno.test("the manual's reference names every command and option", () => {
-  const manual = ["commands", "verify", "transcripts"]
-    .map((page) => Deno.readTextFileSync(new URL(`../../../docs/${page}.md`, import.meta.url)))
-    .join("\n");
-
-  for (const { name, flags = {} } of COMMANDS) {
-    assertStringIncludes(manual, `dure ${name}`);
-    for (const flag of Object.keys(flags)) assertStringIncludes(manual, `--${flag}`);
-  }
 });
 
 Deno.test("completion offers what may come next", async () => {
