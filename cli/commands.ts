@@ -1,10 +1,12 @@
 import type { Command } from "./command.ts";
-import { SESSION_COMMANDS } from "./session_commands.ts";
+import { KEEP_COMMANDS } from "./keep_commands.ts";
+import { SCRIPT_COMMANDS } from "./script_commands.ts";
 import { VERIFY_COMMANDS } from "./verify_commands.ts";
 
 /** Every command, in the order that help shows them. */
 export const COMMANDS: readonly Command[] = [
-  ...SESSION_COMMANDS,
+  ...KEEP_COMMANDS,
+  ...SCRIPT_COMMANDS,
   ...VERIFY_COMMANDS,
   {
     name: "doctor",
