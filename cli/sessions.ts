@@ -11,6 +11,7 @@ import { DureError } from "../src/support/errors.ts";
 import { windowsContext } from "./api/sessions.ts";
 import type { Invocation } from "./invocation.ts";
 import { reportDetail, reportWarning, stderr } from "./output.ts";
+import { askLine } from "./standard_input.ts";
 
 export function contextOf(invocation: Invocation): Context {
   const trace = invocation.has("verbose") ? reportDetail : undefined;
@@ -50,14 +51,8 @@ async function ask(entries: StoredSession[], command: string): Promise<string> {
   const isShown = stderr.line(await sessionTable(entries.map(infoOf), Date.now(), stderr));
   const noChoice = (why: string) =>
     new DureError(`${why}\nName the session, as in: dure ${command} ${entries[0].record.id}`);
-  if (!isShown || !Deno.stdin.isTerminal()) throw noChoice("There is no terminal to ask on");
-
-  stderr.write("Which session? ");
-  const line = new Uint8Array(1024);
-  const typed = new TextDecoder().decode(line.subarray(0, Deno.stdin.readSync(line) ?? 0));
-  // Ctrl+C leaves the cursor after the question.
-  if (!typed.endsWith("\n")) stderr.line();
-  const answer = typed.trim();
+  const answer = isShown ? await askLine("Which session? ") : undefined;
+  if (answer === undefined) throw noChoice("There is no terminal to ask on");
   if (answer === "") throw noChoice("No session was chosen");
   return answer;
 }

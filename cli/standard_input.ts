@@ -1,24 +1,34 @@
-import { UsageError } from "../src/support/errors.ts";
-import { inputTooLong, MAX_INPUT_LENGTH } from "../src/terminal/input.ts";
+import type { InputStream } from "../src/ports/standard_streams.ts";
+import { stderr } from "./output.ts";
 
-/** All of it, as text. */
-export function readStandardInput(): string {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const decode = (bytes?: Uint8Array): string => {
-    try {
-      return decoder.decode(bytes, { stream: bytes !== undefined });
-    } catch (cause) {
-      throw new UsageError(
-        "Standard input is not UTF-8 text, so nothing was sent\nSave or convert it as UTF-8",
-        { cause },
-      );
-    }
-  };
-  const buffer = new Uint8Array(64 * 1024);
-  let text = "";
-  for (let count; (count = Deno.stdin.readSync(buffer)) !== null;) {
-    text += decode(buffer.subarray(0, count));
-    if (text.length > MAX_INPUT_LENGTH) throw inputTooLong();
-  }
-  return text + decode();
+const READ_BYTES = 64 * 1024;
+
+async function readOwn(): Promise<Uint8Array | null> {
+  const buffer = new Uint8Array(READ_BYTES);
+  const count = await Deno.stdin.read(buffer);
+  return count === null ? null : buffer.subarray(0, count);
+}
+
+async function readOwnLine(): Promise<string> {
+  return new TextDecoder().decode(await readOwn() ?? undefined);
+}
+
+/** The far end of `--host` replaces its stream with the user's, on their own machine. */
+export const stdin: { stream: InputStream } = {
+  stream: {
+    read: readOwn,
+    get readLine() {
+      return Deno.stdin.isTerminal() ? readOwnLine : undefined;
+    },
+  },
+};
+
+/** The user's answer, trimmed. Undefined if there is no terminal to ask on. */
+export async function askLine(question: string): Promise<string | undefined> {
+  const { readLine } = stdin.stream;
+  if (!readLine || !stderr.write(question)) return undefined;
+  const typed = await readLine();
+  // Ctrl+C leaves the cursor after the question.
+  if (!typed.endsWith("\n")) stderr.line();
+  return typed.trim();
 }

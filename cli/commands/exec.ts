@@ -3,16 +3,16 @@ import { DureError } from "../../src/support/errors.ts";
 import type { Invocation } from "../invocation.ts";
 import { stdout } from "../output.ts";
 import { connectionsOf } from "../sessions.ts";
-import { readStandardInput } from "../standard_input.ts";
+import { readInputText } from "../input_text.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
   const timeoutMs = invocation.duration("timeout");
   const isJson = invocation.has("json");
   await using connection = (await connectionsOf(invocation))[0];
   const [given] = invocation.operands;
-  const command = given === "-" ? readStandardInput() : given;
+  const command = given === "-" ? await readInputText() : given;
   // If nobody reads the output any more, as after `| head`, the status is still wanted.
-  const onOutput = isJson ? undefined : (text: string) => void stdout.write(text);
+  const onOutput = isJson ? undefined : (text: string) => (stdout.write(text), stdout.room());
   const report = await connection.exec(command, { timeoutMs, onOutput });
   if (isJson) {
     const { outcome, exitCode, output, cursor, directory } = report;

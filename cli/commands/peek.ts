@@ -13,7 +13,10 @@ export default async function (invocation: Invocation): Promise<number> {
   try {
     const { dropped } = await connection.peek(
       { format, history: invocation.has("scrollback"), join: invocation.has("join") },
-      { signal: unread.signal, onPart: (part) => stdout.write(last = part) || unread.abort() },
+      {
+        signal: unread.signal,
+        onPart: (part) => stdout.write(last = part) ? stdout.room() : unread.abort(),
+      },
     );
     if (!last.endsWith("\n")) stdout.line();
     reportDropped(dropped);

@@ -22,6 +22,7 @@ export default async function (invocation: Invocation): Promise<number> {
       reportWarning(`${dropped === 1 ? "1 line is" : `${dropped} lines are`} no longer kept`);
     }
     if (!(json ? stdout.line(JSON.stringify(batch)) : stdout.write(text))) break;
+    await stdout.room();
   }
   return 0;
 }

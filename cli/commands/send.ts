@@ -2,9 +2,9 @@ import { parseKey } from "../../src/keys/chord.ts";
 import type { CellPosition } from "../../src/keys/mouse.ts";
 import { sendRequest } from "../../src/session/client/wait_options.ts";
 import type { SessionInput } from "../../src/terminal/input.ts";
+import { readInputText } from "../input_text.ts";
 import type { Invocation } from "../invocation.ts";
 import { connectionsOf } from "../sessions.ts";
-import { readStandardInput } from "../standard_input.ts";
 import { performAndReport, waitOptionsOf } from "../until.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
@@ -13,8 +13,10 @@ export default async function (invocation: Invocation): Promise<number> {
   // A mistake is reported before standard input is read, which may take for ever.
   sendRequest(given, options);
   const connections = await connectionsOf(invocation);
-  const inputs = given.map((each) =>
-    "text" in each && each.text === "-" ? { text: readStandardInput() } : each
+  const inputs = await Promise.all(
+    given.map(async (each) =>
+      "text" in each && each.text === "-" ? { text: await readInputText() } : each
+    ),
   );
   return await performAndReport(invocation, connections, sendRequest(inputs, options));
 }

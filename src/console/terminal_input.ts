@@ -19,6 +19,8 @@ export interface InputHandlers {
   onResize(): void;
   /** Called when a paste starts to arrive as key records, and again when it is over. */
   onBurst(isUnderway: boolean): void;
+  /** Called when the link to a remote terminal is lost, and when it is back. */
+  onLink?(isUp: boolean): void;
 }
 
 /** Reads the user's terminal until it is released, passing on whole sequences only. */
@@ -26,16 +28,21 @@ export async function readTerminal(
   console: RawConsole,
   clock: Clock,
   detachKey: Chord | undefined,
-  { onPiece, onResize, onBurst }: InputHandlers,
+  { onPiece, onResize, onBurst, onLink }: InputHandlers,
 ): Promise<void> {
-  const scanner = new InputScanner({ detachKey });
+  let scanner = new InputScanner({ detachKey });
   let flush: Disposable | undefined;
   let burst: Disposable | undefined;
   try {
     for (let input; (input = await console.read());) {
-      const { text, resized, isCut } = input;
+      const { text, resized, isCut, isLinked } = input;
       flush?.[Symbol.dispose]();
       if (resized) onResize();
+      if (isLinked !== undefined) {
+        // The rest of a sequence or a paste that the link cut will never come.
+        scanner = new InputScanner({ detachKey });
+        onLink?.(isLinked);
+      }
       if (burst ? text.length >= BURST_LENGTH : isCut && countRecords(text) >= BURST_RECORDS) {
         if (burst) burst[Symbol.dispose]();
         else onBurst(true);

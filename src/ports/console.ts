@@ -7,6 +7,8 @@ export interface ConsoleInput {
   readonly resized: boolean;
   /** Whether more was waiting than one read holds. */
   readonly isCut: boolean;
+  /** Given when the link to a remote terminal is lost, or is back. Keys in between are dropped. */
+  readonly isLinked?: boolean;
 }
 
 /** The user's console while dure has it: nothing echoed, nothing interpreted. */
@@ -15,6 +17,8 @@ export interface RawConsole {
   read(): Promise<ConsoleInput | null>;
   /** Returns when the console has taken the text, which on a slow link takes time. */
   write(text: string): void;
+  /** A remote terminal's `write` returns at once. This waits until more should be written. */
+  room?(): Promise<void> | undefined;
   /** Undoes every change, and throws the first failure only after trying them all. */
   release(): Promise<void>;
 }
