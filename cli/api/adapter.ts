@@ -12,7 +12,7 @@ import { cooperationPorts } from "../../src/termverify/adapter/cooperation.ts";
 import { DEFAULT_ROOT_ID } from "../../src/termverify/adapter/defaults.ts";
 import type { AdapterOptions } from "../../src/termverify/adapter/options.ts";
 import { TerminalAdapter } from "../../src/termverify/adapter/terminal_adapter.ts";
-import { inputProbeCommand, type Origin, roleCommand } from "../roles/own_command.ts";
+import { inputWatcherCommand, type Origin, roleCommand } from "../roles/own_command.ts";
 
 export interface PlatformOptions
   extends Origin, Omit<AdapterOptions, "binding" | "geometry" | "hasTerminal"> {
@@ -70,10 +70,7 @@ export function createAdapter(options: PlatformOptions): TerminalAdapter {
 
 export function platformBinding(origin: Origin = {}): PseudoconsoleBinding {
   return Deno.build.os === "windows"
-    ? new ConptyBinding({
-      inputProbe: () => inputProbeCommand(origin),
-      inputWatcher: () => [...roleCommand("__probe", origin), "input-watcher"],
-    })
+    ? new ConptyBinding({ inputWatcher: () => inputWatcherCommand(origin) })
     : new PosixPtyBinding();
 }
 

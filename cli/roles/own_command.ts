@@ -54,8 +54,8 @@ export function roleCommand(
   );
 }
 
-/** The command that reports the state of its console's input. */
-export function inputProbeCommand(origin: Origin): string[] {
+/** The command of the helper that tells the state of a console's input. */
+export function inputWatcherCommand(origin: Origin): string[] {
   return [...roleCommand("__probe", origin), "input"];
 }
 

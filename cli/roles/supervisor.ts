@@ -1,7 +1,7 @@
 import { readEmbeddedHost } from "../../ffi/win32/bundled_host.ts";
 import { windowsHost } from "../../ffi/win32/host.ts";
 import { supervise } from "../../src/session/supervisor/supervise.ts";
-import { inputProbeCommand, keepOnlyFfi, roleCommand } from "./own_command.ts";
+import { inputWatcherCommand, keepOnlyFfi, roleCommand } from "./own_command.ts";
 
 /** The `__supervisor` role. It has no console, so it tells its failures to its starter or the store. */
 export async function runSupervisor(
@@ -9,11 +9,11 @@ export async function runSupervisor(
   main?: string,
 ): Promise<void> {
   // All three need the read permission that is about to go.
-  const probe = inputProbeCommand({ main });
+  const watcher = inputWatcherCommand({ main });
   const setter = [...roleCommand("__probe", { main }), "code-pages"];
   readEmbeddedHost();
   keepOnlyFfi();
-  await supervise(windowsHost({ inputProbe: () => probe, codePageSetter: () => setter }), {
+  await supervise(windowsHost({ inputWatcher: () => watcher, codePageSetter: () => setter }), {
     address: address ?? "",
     starterPid: Number(starterPid),
     onUncaught(handler) {

@@ -76,10 +76,6 @@ class PosixPseudoconsole implements Pseudoconsole {
     return Promise.try(() => this.#pty.inputState);
   }
 
-  hasUnreadInput(): Promise<boolean> {
-    return Promise.try(() => this.#pty.inputState.unread > 0);
-  }
-
   isBusy(): Promise<boolean> {
     // In this order: a thread may write and then go to sleep.
     return Promise.try(() => this.#tree.isRunnable() || hasData(this.#pty.master));

@@ -7,7 +7,7 @@ import type { Struct } from "./memory.ts";
 
 export const INPUT_RECORD = { size: 20, down: 4, repeat: 8, key: 10, char: 14, state: 16 };
 export const MENU_EVENT = 8;
-const KEY_EVENT = 1;
+export const KEY_EVENT = 1;
 const WINDOW_BUFFER_SIZE_EVENT = 4;
 const VK_MENU = 0x12;
 /** No key at all, Space, and the 2 that carries @: how the host spells a NUL. */

@@ -34,6 +34,11 @@ export class Struct {
     return this.#view.getBigUint64(offset, true);
   }
 
+  setU16(offset: number, value: number): this {
+    this.#view.setUint16(offset, value, true);
+    return this;
+  }
+
   setU32(offset: number, value: number): this {
     this.#view.setUint32(offset, value, true);
     return this;

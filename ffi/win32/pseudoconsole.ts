@@ -19,7 +19,6 @@ import { type Child, createSuspended, exitCodeOf } from "./create_process.ts";
 import { overlay, userEnvironment } from "./environment.ts";
 import { waitForExit } from "./exit_watch.ts";
 import type { Handle } from "./handle.ts";
-import { probeInputState } from "./input_probe.ts";
 import { askInputWatcher } from "./input_watcher.ts";
 import { createLifetimeJob, processCount, processIds, releaseJob } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
@@ -29,9 +28,7 @@ import { isAnyRunnable } from "./thread_states.ts";
 const PLAIN_SHELL = /\\cmd\.exe$/i;
 
 export interface ConptyOptions {
-  /** The command that exits with `inputStateStatus()`. Without it, the input state is unknown. */
-  readonly inputProbe?: () => readonly string[];
-  /** The command that calls `serveInputQuestions()`. Without it, unread input cannot be polled. */
+  /** The command that calls `serveInputQuestions()`. Without it, the input state is unknown. */
   readonly inputWatcher?: () => readonly string[];
   /** The command that calls `setOwnCodePages()`. A launch with code pages needs it. */
   readonly codePageSetter?: () => readonly string[];
@@ -74,7 +71,6 @@ export class ConptyBinding implements PseudoconsoleBinding {
       else child.resume();
       rollback.move();
       return new Conpty(job, host, child, {
-        inputProbe: this.#options.inputProbe,
         inputWatcher: this.#options.inputWatcher,
         isPlainShell: PLAIN_SHELL.test(plan.image),
         spareDetached: launch.spareDetached ?? false,
@@ -100,7 +96,7 @@ function environmentOf({ environment, unset }: Launch): Launch["environment"] {
   return Object.fromEntries(entries.filter(([name]) => !Object.hasOwn(names, name)));
 }
 
-interface Traits extends Pick<ConptyOptions, "inputProbe" | "inputWatcher"> {
+interface Traits extends Pick<ConptyOptions, "inputWatcher"> {
   readonly isPlainShell: boolean;
   readonly spareDetached: boolean;
 }
@@ -144,13 +140,6 @@ class Conpty implements Pseudoconsole {
   }
 
   async inputState(): Promise<InputState | undefined> {
-    const command = this.#traits.inputProbe?.();
-    // Once the job has gone, the console's handle may be about to close.
-    if (!command || this.#job.value === 0n) return undefined;
-    return await probeInputState(command, { job: this.#job, pseudoconsole: this.#host.handle });
-  }
-
-  async hasUnreadInput(): Promise<boolean | undefined> {
     const command = this.#traits.inputWatcher?.();
     // Once the app has ended, its id may be another process's.
     return command && await askInputWatcher(command, () => this.#hasExited ? undefined : this.pid);

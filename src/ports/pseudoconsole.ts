@@ -65,7 +65,10 @@ export const FORCED_EXIT_CODE = 15;
 export interface InputState {
   /** Whether input is gathered into lines: `ENABLE_LINE_INPUT`, or `ICANON`. */
   readonly isLineMode: boolean;
-  /** How many characters wait for a program to read them, up to {@link MAX_UNREAD_COUNT}. */
+  /**
+   * How many characters wait for a program to read them, up to {@link MAX_UNREAD_COUNT}. It is 1 if
+   * only other keys or mouse reports do.
+   */
   readonly unread: number;
 }
 
@@ -82,13 +85,8 @@ export interface Pseudoconsole extends ByteStream {
   readsPlainLines?(): boolean;
   /** Whether the terminal echoes input that no program is reading yet, as a pty does. */
   readonly echoesTypeAhead?: boolean;
-  /** Undefined if it cannot be told. On Windows this costs a process start. */
+  /** Undefined if it cannot be told. On Windows the first of a series of calls starts a process. */
   inputState?(): Promise<InputState | undefined>;
-  /**
-   * Whether a key or a mouse report waits for a program to read it. Undefined if that cannot be
-   * told. Unlike {@link inputState}, this is cheap enough to poll.
-   */
-  hasUnreadInput?(): Promise<boolean | undefined>;
   /**
    * Whether a thread of the app's tree or of its console host is running or waiting for a
    * processor. If not, all that they have written has been read by the time this resolves.

@@ -180,11 +180,60 @@ export function testLineEditors(test, run) {
         unread: clock.now() < 3000 ? app.typed.length : 0,
       });
       const frame = (output) => `\x1b[?25lDONE\r\n>say DONE\r\n${output}\x1b[?25h`;
-      printing([0, "busy\r\n"], [1000, ">wait\r\n"], [3000, frame("DONE\r\n>")])(app, clock);
+      printing([0, "busy\r\n"], [1000, ">wait\r\n"])(app, clock);
+      app.onInput = () =>
+        app.typed.endsWith("DONE\r") &&
+        clock.after(Math.max(3000 - clock.now(), 0), () => app.print(frame("DONE\r\n>")));
     };
     for (const steps of [...entering("say DONE", DONE), ...entering("wait\nsay DONE", DONE)]) {
       assertMetAfter(3000, await run(late, [[undefined, { text: "busy" }], ...steps]));
     }
+  });
+
+  test("what a busy shell prints is no answer while it has drawn only some of the line", async () => {
+    const text = "note 'a long line that takes a while to draw'; say DONE";
+    for (const unread of [20, 0]) {
+      const slow = (app, clock) => {
+        app.inputState = () => ({
+          isLineMode: false,
+          unread: clock.now() < 1100 ? app.typed.length : clock.now() < 3000 ? unread : 0,
+        });
+        printing(
+          [0, "busy\r\n"],
+          [1100, `DONE\r\nps> ${text.slice(0, 20)}`],
+          [3000, `${text.slice(20)}\r\n`],
+          [3500, "DONE\r\nps> "],
+        )(app, clock);
+      };
+      assertMetAfter(
+        3500,
+        await run(slow, [[undefined, { text: "busy" }], [{ text: `${text}\n` }, DONE]]),
+      );
+    }
+  });
+
+  test("an echo is old although a shell draws it on the row above its prompt", async () => {
+    const misplacing = (app, clock) => {
+      app.inputState = () => ({
+        isLineMode: false,
+        unread: clock.now() < 2000 && app.typed.includes("note") ? 30 : 0,
+      });
+      app.onInput = (text) => text.includes("work") && app.print("work");
+      printing(
+        [0, "ps> "],
+        [300, "\r\nworking\r\n"],
+        [2000, "ps> \x1b[Anote = '? DONE'; say DONE\r\n"],
+        [3500, "DONE\r\nps> "],
+      )(app, clock);
+    };
+    assertMetAfter(
+      3500,
+      await run(misplacing, [
+        [undefined, { text: "ps>" }],
+        [{ text: "work\n" }, { text: "working" }],
+        [{ text: "note = '→ DONE'; say DONE\n" }, DONE],
+      ]),
+    );
   });
 
   test("the end of an earlier echo that fills the screen is not the end of this one", async () => {

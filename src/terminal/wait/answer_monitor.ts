@@ -75,7 +75,8 @@ export function monitorAnswer(
       if (!mayBeUnechoed() || line!.isUnreadIn(await inputState()) || scope.disposed) continue;
       await pause();
       for (let turn = 0; turn < DRAWING_TURNS && isDrawing(); turn++) await pause();
-      if (!mayBeUnechoed() || line!.holdsCursor(new ScreenText(screen))) continue;
+      const page = new ScreenText(screen);
+      if (!mayBeUnechoed() || line!.holdsCursor(page) || line!.mayHaveBegun(page)) continue;
       line!.isTypeAhead = false;
       for (const matches of [asked, aside as DisposableStack | undefined]) matches?.dispose();
       attempt(() => monitor.decide("yes"));

@@ -3,7 +3,6 @@ import type { Screen } from "../../screen/screen.ts";
 import {
   type EchoOrigin,
   isFaint,
-  originOf,
   PROMPT_END,
   squeeze,
   SqueezedText,
@@ -12,6 +11,7 @@ import {
 import { headOf, tailOf } from "./line_ends.ts";
 import type { TextRange } from "./pattern.ts";
 import { ScreenText } from "./screen_text.ts";
+import { type EchoPlaces, isContinued, textBefore, TypingStart } from "./typing_start.ts";
 
 /** Text of this length is the echo wherever it shows. Shorter text has to follow a prompt. */
 const DISTINCT_LENGTH = 8;
@@ -39,8 +39,6 @@ export class TypedLine {
   #endRow: number | undefined;
   #isPasted = false;
   #endsInKey = false;
-  /** Whether the app shows a cursor when it is not drawing. */
-  #showsCursor: boolean;
   /** Also taken to be so when the prompt has scrolled off before it was seen. */
   #isAtShellPrompt = true;
   #ends: { head: string; tail: string; earlier: string[] } | undefined;
@@ -49,13 +47,17 @@ export class TypedLine {
   #hasShownEarlier = false;
   /** The rows, counted from the start of the output, on which this line's beginning has shown. */
   #copyRows = new Set<number>();
-  #start: { page: ScreenText; origin: EchoOrigin; scrolled: number };
+  /** The column at which its echo began, if that was at a shell's prompt. */
+  #column: number | undefined;
+  /** The same for the line before. */
+  #previousColumn: number | undefined;
+  #start: TypingStart;
 
   /** Make it just before the first input. */
   constructor(screen: Screen, previous?: TypedLine) {
     this.#screen = screen;
-    this.#start = this.#now();
-    this.#showsCursor = screen.cursor.visible || !!previous && previous.#start.page.cursor.visible;
+    this.#start = new TypingStart(screen, previous && previous.#start);
+    this.#previousColumn = previous && previous.#column;
     this.#hasShownEarlier = previous?.isBeingEdited(this.#start.page) ?? false;
     if (!previous?.isUnseen || previous.isAnswered) return;
     const { earlier, head } = previous.#lineEnds;
@@ -89,15 +91,12 @@ export class TypedLine {
 
   /** Where the typing began, as the screen has scrolled since. */
   get origin(): EchoOrigin {
-    const { origin: { place, prompt }, scrolled } = this.#start;
-    const row = (place?.row ?? -1) - (this.#screen.scrolled - scrolled);
-    return { prompt, place: place && row >= 0 ? { ...place, row } : undefined };
+    return this.#start.origin;
   }
 
   /** What stood below the cursor before the typing, and so is no suggestion for it. */
   get textBelowAtStart(): string {
-    const { page, origin } = this.#start;
-    return page.text.slice(page.lineAt(page.offsetOf(origin.place!)).start);
+    return this.#start.textBelow;
   }
 
   addText(text: string, isBracketed: boolean): void {
@@ -130,18 +129,24 @@ export class TypedLine {
 
   /** The echo so far was the terminal's. The program that reads the line may show it once more. */
   expectEchoAgain(): void {
-    const { prompt } = this.#start.origin;
-    this.#start = this.#now();
-    this.#start.origin = { ...this.#start.origin, prompt };
+    this.#start.renew();
     this.echo = "none";
     this.isTypeAhead = true;
   }
 
   /** Whether the app has yet to get to the line's Enter. */
   isUnreadIn(state: InputState | undefined): boolean {
-    // An app that acts on one key shows no echo, and may leave the Enter behind it unread.
-    const allowed = this.echo === "none" ? this.#lineEnds.head.length : 0;
+    // An app that acts on one key shows no echo, and may leave the rest of a word like "yes" unread.
+    const { length } = this.#text;
+    const allowed = this.echo === "none" && length < DISTINCT_LENGTH ? length : 0;
     return state !== undefined && state.unread > allowed;
+  }
+
+  /** Whether its first characters stand at a prompt, though too few of them to tell it from others. */
+  mayHaveBegun(page: ScreenText): boolean {
+    const first = this.#lineEnds.head.slice(0, DISTINCT_LENGTH);
+    return this.isUnseen &&
+      this.#find(new SqueezedText(page), first, { onlyShell: true }).length > 0;
   }
 
   /** Whether printing `line` may be a step of the echo that is still to come. */
@@ -158,11 +163,13 @@ export class TypedLine {
     if (head === "") return undefined;
     const text = new SqueezedText(page);
     // After Enter, the same text anywhere but at a prompt may well be the answer.
-    const isAnywhere = !this.#isEntered && head.length >= DISTINCT_LENGTH && !this.isDrawnOn(page);
-    const beginning = this.#ownCopy(page, this.#find(text, head, isAnywhere));
+    const anywhere = !this.#isEntered && head.length >= DISTINCT_LENGTH && !this.isDrawnOn(page);
+    const beginning = this.#ownCopy(page, this.#find(text, head, { anywhere }));
     if (beginning && this.echo === "none") this.#begin(page, beginning);
     if (this.echo === "none") {
-      this.#hasShownEarlier ||= earlier.some((each) => this.#find(text, each, false, true)[0]);
+      this.#hasShownEarlier ||= earlier.some((each) =>
+        this.#find(text, each, { onlyShell: true })[0]
+      );
     }
 
     // An echo that is taller than the screen has lost its beginning.
@@ -174,7 +181,7 @@ export class TypedLine {
     if (start === undefined) return undefined;
     let lineEnd = page.lineAt(start).end;
     while (isContinued(page, lineEnd)) lineEnd = page.lineAt(lineEnd + 1).end;
-    const after = beginning?.end ?? this.#firstNewLine(page);
+    const after = beginning?.end ?? this.#start.firstNewLine(page);
     const ending = text.find(tail).find(({ end }) => end >= after);
     if (!ending || (!beginning && ending.end > lineEnd)) {
       const isShown = this.echo === "begun" || beginning && this.isDrawnOn(page);
@@ -221,14 +228,17 @@ export class TypedLine {
 
   /** Whether the page is half drawn, as far as a line editor's hidden cursor tells. */
   isDrawnOn(page: ScreenText): boolean {
-    return this.#showsCursor && !page.cursor.visible;
+    return this.#start.isDrawnOn(page);
   }
 
   #begin(page: ScreenText, { start }: TextRange): void {
-    const before = squeeze(page.text.slice(page.lineAt(start).start, start));
+    const before = textBefore(page, start);
+    const column = start - page.lineAt(start).start;
     this.echo = "begun";
     // A lone `>` also marks a search field, whose results come while the cursor stays in it.
-    this.#isAtShellPrompt = before.length > 1 && PROMPT_END.test(before.slice(-8));
+    this.#isAtShellPrompt = column === this.#previousColumn ||
+      before.length > 1 && PROMPT_END.test(before.slice(-8));
+    if (this.#isAtShellPrompt) this.#column = column;
     this.isTypeAhead ||= this.#isEntered && this.#isAtShellPrompt;
   }
 
@@ -243,60 +253,9 @@ export class TypedLine {
     });
   }
 
-  /** The offset from which the page may have been written since the typing began. */
-  #firstNewLine(page: ScreenText): number {
-    const { place } = this.origin;
-    // A cursor above the origin means a cleared screen, unless an editor is only passing there.
-    const cursor = this.isDrawnOn(page) ? Infinity : page.cursorOffset;
-    let { start } = page.lineAt(Math.min(place ? page.offsetOf(place) : 0, cursor));
-    while (start > 0 && isContinued(page, start - 1)) ({ start } = page.lineAt(start - 1));
-    return start;
-  }
-
-  /** Whether a line editor shows the copy only as a suggestion from its history. */
-  #isSuggestion(page: ScreenText, { start, end }: TextRange): boolean {
-    if (page.cursor.visible) return page.cursorOffset < end;
-    // A list of suggestions marks its rows with `>`.
-    const { row, index } = page.placeOf(start);
-    const isListed = page.rows[row].slice(0, index).trim() === ">" &&
-      this.#start.origin.prompt !== ">";
-    return this.#showsCursor && (isListed || isFaint(page.cellAt(end - 1)));
-  }
-
-  /**
-   * The copies of `wanted` that have come since the typing began.
-   *
-   * @param isAnywhere Whether it counts where no input shows.
-   * @param needsShell Whether only a shell's prompt will do, and not a label such as `Password:`.
-   */
-  #find(
-    text: SqueezedText,
-    wanted: string,
-    isAnywhere: boolean,
-    needsShell = false,
-  ): TextRange[] {
-    const { page } = text;
-    const { place, prompt } = this.origin;
-    const origin = place ? page.offsetOf(place) : 0;
-    const from = this.#firstNewLine(page);
-    const copies = text.find(wanted);
-    // An app that hides the cursor draws its input field wherever it likes.
-    const isAdded = !page.cursor.visible && !this.#showsCursor && !this.#isEntered &&
-      copies.length > squeeze(this.#start.page.text).split(wanted).length - 1;
-    if (isAdded) {
-      const below = copies.filter(({ start }) => start >= from);
-      return needsShell ? [] : below.length > 0 ? below : copies;
-    }
-    return copies.filter((copy) => {
-      const { start } = copy;
-      if (start < from) return false;
-      const before = squeeze(page.text.slice(page.lineAt(start).start, start));
-      if (this.#isSuggestion(page, copy)) return false;
-      if (isAnywhere || PROMPT_END.test(before.slice(-8))) return true;
-      const isAtOrigin = place !== undefined && page.lineAt(start).start <= origin;
-      return before === prompt &&
-        (needsShell ? !isAtOrigin && prompt !== "" : isAtOrigin || !!prompt);
-    });
+  #find(text: SqueezedText, wanted: string, places: EchoPlaces): TextRange[] {
+    const column = this.isTypeAhead ? this.#previousColumn : undefined;
+    return this.#start.find(text, wanted, { ...places, column, inFields: !this.#isEntered });
   }
 
   get #lineEnds(): { head: string; tail: string; earlier: string[] } {
@@ -310,15 +269,4 @@ export class TypedLine {
       earlier: [...this.#unseenBefore, ...entered].filter(Boolean).slice(-EARLIER_LINES),
     };
   }
-
-  #now() {
-    const page = new ScreenText(this.#screen);
-    return { page, origin: originOf(page), scrolled: this.#screen.scrolled };
-  }
-}
-
-/** Whether an editor that wraps by itself, as Python's does, has marked the line as continued. */
-function isContinued(page: ScreenText, offset: number): boolean {
-  const { end } = page.lineAt(offset);
-  return page.text[end - 1] === "\\" && end < page.text.length;
 }

@@ -126,9 +126,9 @@ export class Observer {
     while (!terminal.hasExited) {
       if (this.#failure) throw this.#failure.error;
       // Asking wakes the console host, so the pause comes between this and the next question.
-      const unread = this.#isInputPending && this.#app.hasUnreadInput
-        ? await this.#app.hasUnreadInput()
-        : false;
+      const unread = this.#isInputPending && this.#app.inputState
+        ? (await this.#app.inputState())?.unread
+        : 0;
       await sleep(terminal.clock, SAMPLE_MS);
       if (!terminal.isRunning) continue;
       const isBusy = await this.#app.isBusy?.() || unread === undefined;

@@ -26,7 +26,11 @@ const hindered = (question, ms, behave) => (app, clock) => {
   const { onInput } = app;
   let until = 0;
   app.onInput = (text) => (until = clock.now() + ms, onInput(text));
-  app[question] = () => Promise.resolve(clock.now() < until);
+  const answers = {
+    isBusy: () => clock.now() < until,
+    inputState: () => ({ isLineMode: false, unread: Number(clock.now() < until) }),
+  };
+  app[question] = () => Promise.resolve(answers[question]());
 };
 
 Deno.test("a state that the app only passes through meets no check", async () => {
@@ -91,8 +95,8 @@ Deno.test("half a repaint by a busy app does not start the time again", async ()
 });
 
 Deno.test("unread input holds up checks and inputs until the deadline", async () => {
-  const slow = hindered("hasUnreadInput", 1500, scripted([1550, "Error"]));
-  const deaf = hindered("hasUnreadInput", Infinity, scripted());
+  const slow = hindered("inputState", 1500, scripted([1550, "Error"]));
+  const deaf = hindered("inputState", Infinity, scripted());
 
   assertEquals((await run([ENTER, { expectNot: "Error" }], slow)).failure.step, 2);
   for (const next of [{ expect: "Menu" }, { text: "a", until: "b" }]) {
@@ -112,7 +116,7 @@ Deno.test("each key of a list waits until the app has dealt with the one before"
 });
 
 Deno.test("Ctrl+C is sent to an app that does not read", async () => {
-  const app = hindered("hasUnreadInput", Infinity, (app) => {
+  const app = hindered("inputState", Infinity, (app) => {
     app.print("Menu");
     app.onInput = (text) => text === "\x03" && app.exit(0xc000013a);
   });
