@@ -1,28 +1,91 @@
-// deno task bundle [FLAG…]: writes dist/dure.js, and beside it the chunks that each command loads.
+// deno task bundle [FLAG…]: writes dist/dure.js, and beside it the files that it loads.
+//
+// A file costs more to load than the code in it, so each command and each hidden process is one file
+// with a copy of all that it needs. Help, and a command line that does not begin with a command's
+// name, load shared chunks instead.
 
 import { runDeno } from "./run_deno.ts";
 
-/** A session that runs from an earlier bundle may still load one of its chunks. */
+/** A process that runs from an earlier bundle may still load one of its chunks. */
 const KEEP_CHUNKS_MS = 7 * 24 * 3_600_000;
 
+/** Each is imported as its key, and holds no state or class that the rest of dure shares. */
+const LIBRARIES = {
+  "re2js": 'export { RE2JS } from "re2js";',
+  "string-width": 'export { default } from "string-width";',
+  "./mcp_sdk.ts": exportAll("cli/mcp/mcp_sdk.ts"),
+};
+const ROLES = {
+  "./roles/supervisor.ts": exportAll("cli/roles/supervisor.ts"),
+  "./roles/probe.ts": exportAll("cli/roles/probe.ts"),
+  "./complete.ts": exportAll("cli/complete.ts"),
+};
+const COMMANDS = [...Deno.readDirSync("cli/commands")].map(({ name }) => name.replace(".ts", ""));
+// When `dispatch` loads the command, it gets the very file that it is in.
+const ACTIONS = Object.fromEntries(COMMANDS.map((name) => [
+  `./commands/${name}.ts`,
+  `${exportAll("cli/dispatch.ts")} export { default } from "../../cli/commands/${name}.ts";`,
+]));
+
+function exportAll(path: string): string {
+  return `export * from "../../${path}";`;
+}
+
+/** The file in dist that stands for an import, without its extension. */
+function stemOf(specifier: string): string {
+  return specifier.replace(/^\.\/|\.ts$/g, "").replaceAll("/", "-");
+}
+
+/** Bundles the `entries`. What they import of `externals` stays an import, of that one's file. */
+async function bundle(entries: string[], externals: object, ...flags: string[]): Promise<void> {
+  const specifiers = Object.keys(externals);
+  const output = Deno.makeTempDirSync({ dir: staging });
+  await runDeno(
+    ...["bundle", "--quiet", "--minify", `--outdir=${output}`, ...flags, ...Deno.args],
+    ...specifiers.map((specifier) => `--external=${specifier}`),
+    ...entries,
+  );
+  for (const { name } of Deno.readDirSync(output)) {
+    const code = Deno.readTextFileSync(`${output}/${name}`).replace(
+      /(import\(|from)"([^"]+)"/g,
+      (whole, word, path) => specifiers.includes(path) ? `${word}"./${stemOf(path)}.js"` : whole,
+    );
+    files.set(name, code);
+  }
+}
+
+function writeEntries(sources: Record<string, string>): string[] {
+  return Object.entries(sources).map(([specifier, source]) => {
+    const path = `${staging}/${stemOf(specifier)}.ts`;
+    Deno.writeTextFileSync(path, source);
+    return path;
+  });
+}
+
+/** Code that runs a command from its own file, if the command line begins with one. */
+function shortcut(): string {
+  const cases = COMMANDS.map((name) => `["${name}",()=>import("./commands-${name}.js")]`);
+  return `{const load=new Map([${cases}]).get(Deno.args[0]);` +
+    "if(load)Deno.exit(await(await load()).dispatch(Deno.args,import.meta.url)|0)}";
+}
+
 Deno.mkdirSync("dist", { recursive: true });
-// Built aside and renamed, the entry last, so that a dure that starts meanwhile finds all it needs.
 const staging = Deno.makeTempDirSync({ dir: "dist" });
 addEventListener("unload", () => Deno.removeSync(staging, { recursive: true }));
-const bundle = (...args: string[]) =>
-  runDeno("bundle", "--quiet", "--minify", `--outdir=${staging}`, ...Deno.args, ...args);
-// The MCP SDK shares no chunk with the rest, for the reason that its module gives.
-await bundle("cli/mcp/mcp_sdk.ts");
-await bundle("--code-splitting", "--external=./mcp_sdk.ts", "cli/main.ts");
-for (const { name } of [...Deno.readDirSync(staging)]) {
-  const code = Deno.readTextFileSync(`${staging}/${name}`);
-  Deno.writeTextFileSync(`${staging}/${name}`, code.replaceAll('"./mcp_sdk.ts"', '"./mcp_sdk.js"'));
-}
-for (const { name } of [...Deno.readDirSync(staging)]) {
-  if (name !== "main.js") Deno.renameSync(`${staging}/${name}`, `dist/${name}`);
-}
-Deno.renameSync(`${staging}/main.js`, "dist/dure.js");
+const files = new Map<string, string>();
+await Promise.all([
+  bundle(writeEntries(LIBRARIES), {}),
+  bundle(writeEntries({ ...ROLES, ...ACTIONS }), { ...LIBRARIES, ...ACTIONS }),
+  bundle(["cli/main.ts"], { ...LIBRARIES, ...ROLES }, "--code-splitting"),
+]);
+files.set("dure.js", shortcut() + files.get("main.js"));
+files.delete("main.js");
 
+// Written aside and renamed, the entry last, so that a dure that starts meanwhile finds all it needs.
+for (const [name, code] of files) {
+  Deno.writeTextFileSync(`${staging}/${name}`, code);
+  Deno.renameSync(`${staging}/${name}`, `dist/${name}`);
+}
 for (const { name } of [...Deno.readDirSync("dist")]) {
   if (!name.endsWith(".js")) continue;
   const age = Date.now() - Deno.statSync(`dist/${name}`).mtime!.getTime();
