@@ -212,6 +212,24 @@ export function testLineEditors(test, run) {
     }
   });
 
+  test("suggestions that are listed before the echo shows do not hide the answer", async () => {
+    const text = "note 'a long line'; say DONE";
+    const slow = (app, clock) => {
+      app.inputState = () => ({ isLineMode: false, unread: clock.now() < 900 ? 20 : 0 });
+      app.print("ps> ");
+      app.onInput = (input) => {
+        if (input.includes("note")) app.print("\x1b[?25ln\r\n> note DONE");
+        if (!input.includes("\r")) return;
+        clock.after(900, () => app.print(`\x1b[Hps> ${text}\x1b[J\x1b[?25h\r\n`));
+        clock.after(1200, () => app.print("DONE\r\nps> "));
+      };
+    };
+    assertMetAfter(
+      1200,
+      await run(slow, [[undefined, { text: "ps>" }], [{ text: `${text}\n` }, DONE]]),
+    );
+  });
+
   test("an echo is old although a shell draws it on the row above its prompt", async () => {
     const misplacing = (app, clock) => {
       app.inputState = () => ({

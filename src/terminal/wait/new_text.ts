@@ -204,7 +204,10 @@ export class NewText {
 /** The offset from which a line editor's suggestions for `line` may stand. */
 function endOfInput(page: ScreenText, line: TypedLine): number {
   if (page.cursor.visible) return page.cursorOffset;
-  return line.isDrawnOn(page) && line.look(page)?.end || Infinity;
+  if (!line.isDrawnOn(page)) return Infinity;
+  // A slow editor lists its suggestions before it has drawn enough of the line to know it by.
+  const { place } = line.origin;
+  return line.look(page)?.end ?? (place ? page.offsetOf(place) : Infinity);
 }
 
 /** The line of a match, up to its end. */
