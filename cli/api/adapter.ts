@@ -2,11 +2,14 @@
 import * as z from "zod/mini";
 import { PosixPtyBinding } from "../../ffi/linux/pseudoconsole.ts";
 import { ptyProbe } from "../../ffi/linux/pty.ts";
+import { bundledHost } from "../../ffi/win32/bundled_host.ts";
+import { isBundledByDefault } from "../../ffi/win32/console_host.ts";
 import { helperEnvironment } from "../../ffi/win32/environment.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import type { GeometryProbe } from "../../src/ports/geometry.ts";
 import type { Launch, PseudoconsoleBinding } from "../../src/ports/pseudoconsole.ts";
 import { lazily, parseArgument, rule } from "../../src/support/schema.ts";
+import { isValidSize } from "../../src/support/size.ts";
 import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
 import { cooperationPorts } from "../../src/termverify/adapter/cooperation.ts";
 import { DEFAULT_ROOT_ID } from "../../src/termverify/adapter/defaults.ts";
@@ -86,7 +89,14 @@ export function platformProbe(
       binding.spawn({ ...launch, environment: helperEnvironment() });
     childProbe = { key, probe: new ChildProbe({ spawn }, command) };
   }
-  return childProbe.probe;
+  const { probe } = childProbe;
+  return {
+    // The bundled host is pinned, and a test shows that it takes on every size in this range.
+    measure: (size, signal) =>
+      isValidSize(size) && size.columns > 1 && isBundledByDefault(bundledHost)
+        ? Promise.resolve(size)
+        : probe.measure(size, signal),
+  };
 }
 
 /** The directory probe on the real file system. */

@@ -41,6 +41,15 @@ type Api = Bound<typeof CONPTY>;
  */
 let lastClose: Promise<void> = Promise.resolve();
 
+/** Whether an app whose launch names no host gets the bundled one. */
+export function isBundledByDefault(bundled: () => BundledHost): boolean {
+  try {
+    return (ownVariable(CONSOLE_HOST_VARIABLE) ?? "bundled") === "bundled" && Boolean(bundled());
+  } catch {
+    return false;
+  }
+}
+
 /** Starts the host that `launch` asks for, or the system's if the bundled one cannot run. */
 export function startConsoleHost(launch: Launch, bundled: () => BundledHost): ConsoleHost {
   const system = (reason: string, isFallback: boolean) =>

@@ -4,6 +4,7 @@ import { kernel32 } from "../../ffi/win32/api.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import { FORCED_EXIT_CODE } from "../../src/ports/pseudoconsole.ts";
 import { Screen } from "../../src/screen/screen.ts";
+import { MAX_SIDE } from "../../src/support/size.ts";
 import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
 import { runConfig } from "../../src/termverify/adapter/defaults.ts";
 import { adapterContract, denoSubject, ready, realAdapter } from "../support/adapter_contract.ts";
@@ -37,6 +38,21 @@ windowsTest("the probe sees ConPTY wrap a size, and a tiny one work", async () =
     { columns: 2, rows: 1 },
   ]);
 });
+
+windowsTest(
+  "the bundled host takes on the sizes that are not probed, at each extreme",
+  async () => {
+    const spawn = (launch) => new ConptyBinding().spawn({ ...launch, consoleHost: "bundled" });
+    const probe = new ChildProbe({ spawn }, roleCommand("__probe"));
+    const sizes = [2, MAX_SIDE].flatMap((columns) =>
+      [1, MAX_SIDE].map((rows) => ({ columns, rows }))
+    );
+
+    const measured = sizes.map((size) => probe.measure(size, new AbortController().signal));
+
+    assertEquals(await Promise.all(measured), sizes);
+  },
+);
 
 windowsTest("a resize to 32,767 kills an app, so the adapter refuses it", async () => {
   const [size, fatal] = [{ columns: 80, rows: 4 }, { columns: 32_767, rows: 4 }];
