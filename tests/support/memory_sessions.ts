@@ -125,9 +125,9 @@ export class World extends MemoryMachine {
     return { connection, channel: clientChannel(connection) };
   }
 
-  /** What the store holds, less the marks of retired ids. */
+  /** What the store holds, less the marks of retired ids and the restart records. */
   get files() {
-    return this.disk.names(HOME).filter((name) => !name.startsWith("retired-"));
+    return this.disk.names(HOME).filter((name) => !/^retired-|\.restart$/.test(name));
   }
 
   file(name) {

@@ -1,6 +1,6 @@
 import { LATE, within } from "../../ports/clock.ts";
 import type { DetachedProcess } from "../../ports/processes.ts";
-import type { ConsoleHostChoice } from "../../ports/pseudoconsole.ts";
+import type { ConsoleHostChoice, Environment } from "../../ports/pseudoconsole.ts";
 import type { Listener } from "../../ports/transport.ts";
 import { DureError } from "../../support/errors.ts";
 import { quoteCommand } from "../../support/quote.ts";
@@ -15,6 +15,9 @@ import {
   sessionOptionsSchema,
 } from "../protocol/start_options.ts";
 import { HOME_VARIABLE } from "../protocol/variables.ts";
+import { chooseShell } from "../shell/shell_kind.ts";
+import type { InterruptedSession } from "../store/interruptions.ts";
+import { NameTakenError } from "../store/name.ts";
 import { parseRecord, type SessionRecord } from "../store/record.ts";
 import { loadSettings, type Settings } from "../store/settings.ts";
 import type { Context } from "./context.ts";
@@ -36,6 +39,8 @@ export interface StartRequest extends SessionOptions {
   readonly shell?: boolean;
   /** Whether `dure mcp` is the starter. */
   readonly viaMcp?: true;
+  /** The interrupted session that it takes the place of. */
+  readonly replaces?: Pick<InterruptedSession, "key" | "variables">;
 }
 
 const DEFAULT_SIZE: Size = { columns: 120, rows: 30 };
@@ -46,7 +51,7 @@ export async function startSession(
   command: readonly string[],
   options: StartRequest,
 ): Promise<NewSession> {
-  const { attach: _attach, settings: _settings, viaMcp: _viaMcp, shell, ...given } = options;
+  const { attach: _1, settings: _2, viaMcp: _3, replaces: _4, shell, ...given } = options;
   const isDefaultShell = shell && Array.isArray(command) && command.length === 0;
   if (!isDefaultShell) parseArgument(commandSchema(), command, "The command");
   parseArgument(sessionOptionsSchema(), given, "The options");
@@ -88,21 +93,17 @@ async function prepare(
   const home = store.folder.path;
   const directory = surroundings.absolutePath(options.directory ?? ".");
   if (!directory.isWellFormed()) throw new DureError("The directory's name is not Unicode text");
-  const variables = Object.entries({
-    ...surroundings.environment(),
+  const environment = withVariables(surroundings.environment(), {
     ...options.env,
     // A dure inside the session must find this store from any directory.
     ...(isHomeMoved && { [HOME_VARIABLE]: home }),
   });
-  const environment = Object.fromEntries(
-    variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
-  );
-  const { command, kind } = options.shell
-    ? (await import("../shell/shell_kind.ts")).chooseShell(processes, given, {
-      directory,
-      environment,
-    })
-    : { command: given, kind: undefined };
+  const choose = (command: readonly string[]) =>
+    options.shell
+      ? chooseShell(processes, command, { directory, environment })
+      : { command, kind: undefined };
+  const { command, kind } = choose(given);
+  const { restartWith, replaces } = options;
   const { image, rule } = processes.locate(command[0], directory, environment);
   trace?.(`program: ${image} (by ${rule})`);
   const settings = options.settings ?? await loadSettings(store.folder);
@@ -124,7 +125,36 @@ async function prepare(
     shell: kind,
     viaMcp: options.viaMcp,
     codePages: surroundings.codePages(),
+    detachKey: options.detachKey,
+    restart: {
+      restartWith: restartWith && [...restartWith],
+      // A shell may be restarted as another program, which then runs as under "dure run".
+      shell: kind !== undefined && (!restartWith || succeeds(() => choose(restartWith))),
+      variables: [...new Set([...replaces?.variables ?? [], ...Object.keys(options.env ?? {})])],
+    },
+    replaces: replaces?.key,
   };
+}
+
+/** `changes` replace or unset variables however `base` spells them, as names ignore case. */
+function withVariables(
+  base: Environment,
+  changes: NonNullable<SessionOptions["env"]>,
+): Environment {
+  const changed = new Set(Object.keys(changes).map((name) => name.toUpperCase()));
+  return Object.fromEntries([
+    ...Object.entries(base).filter(([name]) => !changed.has(name.toUpperCase())),
+    ...Object.entries(changes).filter((entry): entry is [string, string] => entry[1] !== undefined),
+  ]);
+}
+
+function succeeds(step: () => unknown): boolean {
+  try {
+    step();
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 async function accept(
@@ -147,6 +177,8 @@ async function shakeHands(
   channel.send(request);
   const reply = await channel.receive();
   if (reply?.type === "failed") {
+    const nameTaken = new NameTakenError(request.name ?? "");
+    if (reply.reason === nameTaken.message) throw nameTaken;
     throw new DureError(`The session failed while ${reply.step}. ${reply.reason}`);
   }
   const record = reply?.type === "started" ? parseRecord(reply.record) : undefined;

@@ -14,9 +14,7 @@ import { execEndingSchema, SHELL_KINDS, shellCommandSchema } from "./exec.ts";
 import { ProtocolError, type WireFrame } from "./frames.ts";
 import { commandSchema, startShape } from "./start_options.ts";
 
-/** Lower numbers belong to the Rust dure, whose records share our store. */
-export const FIRST_PROTOCOL_VERSION = 100;
-export const PROTOCOL_VERSION = 101;
+export { FIRST_PROTOCOL_VERSION, PROTOCOL_VERSION } from "./version.ts";
 
 /** The terminal's own bytes travel bare. Everything else is JSON. */
 const BYTES_FRAME = 100;
@@ -67,6 +65,15 @@ const TO_SUPERVISOR = {
       shell: z.optional(z.enum(SHELL_KINDS)),
       viaMcp: z.optional(z.literal(true)),
       codePages: z.optional(z.object({ input: count(), output: count() })),
+      detachKey: z.optional(z.string()),
+      /** What its restart record holds beyond the above. */
+      restart: z.optional(z.object({
+        restartWith: z.optional(commandSchema()),
+        shell: z.boolean(),
+        variables: strings(),
+      })),
+      /** The key of the interrupted session that this one takes the place of. */
+      replaces: z.optional(z.string().check(z.regex(/^\d+-\d+$/))),
     });
   },
   /** The starter has seen `started`. Without this, the start is undone. */

@@ -1,6 +1,7 @@
 // How a session is started. The library, the wire, `dure run` and the config derive from this.
 
 import * as z from "zod/mini";
+import { parseDetachSetting } from "../../keys/detach_key.ts";
 import { CONSOLE_HOSTS, type ConsoleHostKind } from "../../ports/pseudoconsole.ts";
 import { lazily, readBy, rule, type ShapeOf } from "../../support/schema.ts";
 import { type Size, sizeSchema } from "../../support/size.ts";
@@ -19,7 +20,7 @@ export interface SessionOptions {
   readonly size?: Size;
   /** The app's working directory. The default is this process's. */
   readonly directory?: string;
-  /** Variables to set on top of this process's environment. `undefined` unsets one. */
+  /** Variables to set on top of this process's environment. `undefined` unsets one. No value is stored. */
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** A file to append all of the app's output to. */
   readonly log?: string;
@@ -31,6 +32,10 @@ export interface SessionOptions {
   readonly consoleHost?: ConsoleHostKind;
   /** Start it, with a warning, even in a job that will end it along with this program's launcher. */
   readonly tied?: boolean;
+  /** The key that detaches a terminal from this session, such as "ctrl+]", or "none". */
+  readonly detachKey?: string;
+  /** The command that restarts it after an interruption. The default is the one that started it. */
+  readonly restartWith?: readonly string[];
 }
 
 export const startShape = lazily((): ShapeOf<SessionOptions> => ({
@@ -43,6 +48,8 @@ export const startShape = lazily((): ShapeOf<SessionOptions> => ({
   lingerHours: z.number().check(z.gte(0), z.lte(MAX_LINGER_HOURS)),
   consoleHost: z.enum(CONSOLE_HOSTS),
   tied: z.boolean(),
+  detachKey: readBy(z.string(), (key) => (parseDetachSetting(key), key)),
+  restartWith: commandSchema(),
 }));
 
 export const sessionOptionsSchema = lazily(() => z.partial(z.strictObject(startShape())));

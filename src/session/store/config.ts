@@ -17,10 +17,14 @@ export function parseConfig(text: string, path: string): Partial<Settings> | und
   if (text.replace(NOTHING_BUT_COMMENTS, "") === "") return undefined;
   const schema = z.strictObject({
     detachKey: z.nullish(readBy(z.string(), parseDetachSetting)),
+    switchKey: z.nullish(readBy(z.string(), parseDetachSetting)),
     scrollback: z.optional(startShape().scrollback),
     lingerHours: z.optional(startShape().lingerHours),
     consoleHost: z.optional(startShape().consoleHost),
-  });
-  const { detachKey, ...rest } = parseJsonc(text, schema, path);
-  return { ...rest, detachKey: detachKey ?? undefined };
+  }).check(z.refine(
+    ({ detachKey, switchKey }) => !detachKey || String(detachKey) !== String(switchKey),
+    { path: ["switchKey"], error: 'is the same key as "detachKey"\nGive each a key of its own' },
+  ));
+  const { detachKey, switchKey, ...rest } = parseJsonc(text, schema, path);
+  return { ...rest, detachKey: detachKey ?? undefined, ...switchKey && { switchKey } };
 }

@@ -1,5 +1,15 @@
-import { UsageError } from "../../support/errors.ts";
+import { DureError, UsageError } from "../../support/errors.ts";
 import { MAX_ID } from "./record.ts";
+
+/** Another session has the name, or is starting under it. */
+export class NameTakenError extends DureError {
+  constructor(name: string) {
+    super(
+      `A session named ${JSON.stringify(name)} already exists\n` +
+        "Choose another name, or resume or kill that session",
+    );
+  }
+}
 
 /** Equal for two names that differ only in letter case or in how their accents are composed. */
 export function foldName(name: string): string {

@@ -1,8 +1,20 @@
 // The files `<id>.json`. Their spelling is shared with the Rust dure, so that each can list and
 // kill the other's sessions, and neither hands out an id that the other holds.
 
-import * as z from "zod/mini";
 import type { Owner } from "../../ports/processes.ts";
+import {
+  hasFields,
+  isBigInt,
+  isBoolean,
+  isNumber,
+  isOneOf,
+  isText,
+  isTexts,
+  isTime,
+  isUint32,
+  orAbsent,
+} from "../../support/guards.ts";
+import { formatStored, parseStored } from "./stored_json.ts";
 
 /** An id that is taken while its session starts. */
 export interface Claim {
@@ -32,11 +44,11 @@ export interface SessionRecord {
   readonly protocolVersion?: number;
   /** Present if `dure mcp` started it, which lets any `dure mcp` reach it. */
   readonly viaMcp?: true;
+  /** The detach key that it was started with, or "none". Otherwise the config's applies. */
+  readonly detachKey?: string;
 }
 
 export const MAX_ID = 0xffff_ffff;
-/** The latest time that a `Date` can hold. */
-const LAST_DATE_MS = 8.64e15;
 
 export function recordFileName(id: number): string {
   return `${id}.json`;
@@ -47,57 +59,37 @@ export function idOfFileName(name: string): number | undefined {
   return id <= MAX_ID ? id : undefined;
 }
 
-function createSchema() {
-  const pid = z.uint32();
-  return z.discriminatedUnion("kind", [
-    z.object({ kind: z.literal("reserved"), owner: z.object({ pid, creation_time: z.bigint() }) }),
-    z.object({
-      kind: z.literal("published"),
-      id: z.number(),
-      supervisor_pid: pid,
-      supervisor_creation_time: z.bigint(),
-      pipe_name: z.string(),
-      launch_directory: z.string(),
-      command: z.array(z.string()),
-      started_at_unix_ms: z.number().check(z.gte(0), z.lte(LAST_DATE_MS)),
-      attached: z.boolean(),
-      protocol_version: z.optional(z.number()),
-      name: z.optional(z.string()),
-      app: z.optional(z.object({ pid, creation_time: z.bigint() })),
-      exit_code: z.optional(z.number()),
-      elevated: z.optional(z.boolean()),
-      warnings: z.optional(z.array(z.string())),
-      via_mcp: z.optional(z.boolean()),
-    }),
-  ]);
-}
-
-let schema: ReturnType<typeof createSchema> | undefined;
-
-// Creation times pass 2^53, so they go to and from JSON as source text, never as doubles.
-function reviveTimes(key: string, value: unknown, context?: { source?: string }): unknown {
-  const source = context?.source ?? "";
-  return key.endsWith("creation_time") && /^\d+$/.test(source) ? BigInt(source) : value;
-}
-
-function writeTimes(_key: string, value: unknown): unknown {
-  const { rawJSON } = JSON as unknown as { rawJSON(text: string): unknown };
-  return typeof value === "bigint" ? rawJSON(String(value)) : value;
-}
+const isStoredOwner = hasFields({ pid: isUint32, creation_time: isBigInt });
+const isStoredClaim = hasFields({ kind: isOneOf("reserved"), owner: isStoredOwner });
+const isStoredRecord = hasFields({
+  kind: isOneOf("published"),
+  id: isNumber,
+  supervisor_pid: isUint32,
+  supervisor_creation_time: isBigInt,
+  pipe_name: isText,
+  launch_directory: isText,
+  command: isTexts,
+  started_at_unix_ms: isTime,
+  attached: isBoolean,
+  protocol_version: orAbsent(isNumber),
+  name: orAbsent(isText),
+  app: orAbsent(isStoredOwner),
+  exit_code: orAbsent(isNumber),
+  elevated: orAbsent(isBoolean),
+  warnings: orAbsent(isTexts),
+  via_mcp: orAbsent(isBoolean),
+  detach_key: orAbsent(isText),
+});
 
 /** Undefined for text that is no record. */
 export function parseRecord(text: string): Claim | SessionRecord | undefined {
-  let stored;
-  try {
-    stored = z.parse(schema ??= createSchema(), JSON.parse(text, reviveTimes));
-  } catch {
-    return undefined;
-  }
+  const stored = parseStored(text);
   const owner = (from: { pid: number; creation_time: bigint }): Owner => ({
     pid: from.pid,
     createdAt: from.creation_time,
   });
-  if (stored.kind === "reserved") return { kind: "reserved", owner: owner(stored.owner) };
+  if (isStoredClaim(stored)) return { kind: "reserved", owner: owner(stored.owner) };
+  if (!isStoredRecord(stored)) return undefined;
   return {
     kind: "published",
     id: stored.id,
@@ -114,6 +106,7 @@ export function parseRecord(text: string): Claim | SessionRecord | undefined {
     warnings: stored.warnings ?? [],
     protocolVersion: stored.protocol_version,
     ...stored.via_mcp && { viaMcp: true },
+    ...stored.detach_key && { detachKey: stored.detach_key },
   };
 }
 
@@ -136,6 +129,7 @@ export function formatRecord(record: Claim | SessionRecord): string {
     elevated: record.elevated,
     warnings: record.warnings,
     via_mcp: record.viaMcp,
+    detach_key: record.detachKey,
   };
-  return `${JSON.stringify(stored, writeTimes)}\n`;
+  return formatStored(stored);
 }

@@ -5,9 +5,11 @@ import type { ConsoleHostKind } from "../../ports/pseudoconsole.ts";
 export interface Settings {
   /** The key that leaves a session running and gives the terminal back. There is none by default. */
   readonly detachKey?: Chord;
+  /** The key that opens the session picker from any app. There is none by default. */
+  readonly switchKey?: Chord;
   /** Lines of history that a session keeps. */
   readonly scrollback: number;
-  /** How long a session whose app has ended waits to be collected. */
+  /** How long a session whose app has ended waits to be collected, or an interrupted one is kept. */
   readonly lingerHours: number;
   readonly consoleHost?: ConsoleHostKind;
 }

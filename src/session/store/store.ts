@@ -3,7 +3,10 @@ import type { Host } from "../../ports/host.ts";
 import { type Liveness, type Owner, sameOwner } from "../../ports/processes.ts";
 import { advisedMessage, DureError, messageOf } from "../../support/errors.ts";
 import { HOME_VARIABLE } from "../protocol/variables.ts";
-import { foldName, lockFileName } from "./name.ts";
+import { FIRST_PROTOCOL_VERSION } from "../protocol/version.ts";
+import { interruptedIdOf, type InterruptedSession, Interruptions } from "./interruptions.ts";
+import { livenessOf } from "./liveness.ts";
+import { foldName, lockFileName, NameTakenError } from "./name.ts";
 import {
   type Claim,
   formatRecord,
@@ -12,7 +15,9 @@ import {
   recordFileName,
   type SessionRecord,
 } from "./record.ts";
+import { restartRecordOf } from "./restart_record.ts";
 import { readRetired, retiredFileName } from "./retired_ids.ts";
+import { discardFile, replaceFile, stagerOf, withStaged } from "./staging.ts";
 
 /** Receives the reasons for decisions, a line at a time. */
 export type Trace = (line: string) => void;
@@ -37,6 +42,8 @@ export interface Listing {
   /** By ascending id. */
   readonly entries: StoredSession[];
   readonly problems: BadRecordError[];
+  /** By ascending id. Only a listing of every session has them. */
+  readonly interrupted: InterruptedSession[];
 }
 
 export interface HeldName extends Disposable {
@@ -54,12 +61,11 @@ export function firstUnreadable(problems: readonly BadRecordError[]): BadRecordE
 
 const FAILURES_FILE = "failures.log";
 const FAILURES_KEPT = 20;
-const STAGING_FILE = /^staging-(\d+)-(\d+)-\d+\.tmp$/;
-let stagedFiles = 0;
 
 /** A user's sessions, as files that any number of processes read and change with no daemon. */
 export class Store {
   readonly folder: Folder;
+  readonly interruptions: Interruptions;
   #host: Host;
   #trace: Trace | undefined;
   #self: Owner | undefined;
@@ -67,6 +73,7 @@ export class Store {
 
   constructor(host: Host, home: string, trace?: Trace) {
     this.folder = host.openFolder(home);
+    this.interruptions = new Interruptions(host, this.folder, () => this.self);
     this.#host = host;
     this.#trace = trace;
     trace?.(`store: ${home}`);
@@ -80,11 +87,11 @@ export class Store {
   /** Every session, or those of one name. What dead processes left behind is cleared on the way. */
   async list(name?: string): Promise<Listing> {
     const holder = name !== undefined && await this.#holderOf(name);
-    if (holder) return { entries: [holder], problems: [] };
+    if (holder) return { entries: [holder], problems: [], interrupted: [] };
     const files = this.#files();
     const ids = files.map(idOfFileName).filter((id) => id !== undefined).sort((a, b) => a - b);
     const isWanted = (record: Claim | SessionRecord) => name === undefined || isNamed(record, name);
-    const listing: Listing = { entries: [], problems: [] };
+    const listing: Listing = { entries: [], problems: [], interrupted: [] };
     // Read in parallel, so that several slow files take no longer than one.
     for (const outcome of await Promise.allSettled(ids.map((id) => this.#get(id, isWanted)))) {
       if (outcome.status === "fulfilled") outcome.value && listing.entries.push(outcome.value);
@@ -92,7 +99,13 @@ export class Store {
       else throw outcome.reason;
     }
     await this.#sweep(files);
-    return listing;
+    if (name !== undefined) return listing;
+    const live = listing.entries.map(({ record }) => record.owner);
+    // Clearing a record may have written a restart record.
+    const filesNow = live.length < ids.length ? this.#files() : files;
+    const { sessions, faults } = await this.interruptions.list(filesNow, live);
+    listing.problems.push(...faults.map((fault) => new BadRecordError(fault, false)));
+    return { ...listing, interrupted: sessions };
   }
 
   /** @throws {BadRecordError} */
@@ -100,16 +113,19 @@ export class Store {
     return this.#get(id, () => true);
   }
 
-  /** Takes the smallest id that is neither in use nor retired. The claim appears whole or not at all, whenever we may die. */
+  /** Takes the smallest id that is not in use, retired or an interrupted session's. */
   async claim(): Promise<number> {
-    return await this.#staged(
+    return await withStaged(
+      this.folder,
+      this.self,
       formatRecord({ kind: "reserved", owner: this.self }),
       async (file) => {
         const now = this.#host.clock.wallTime();
         const taken = new Set(
           this.#files().map((name) => {
             const retired = readRetired(name, now);
-            return retired?.isOver === false ? retired.id : idOfFileName(name);
+            if (retired?.isOver === false) return retired.id;
+            return idOfFileName(name) ?? interruptedIdOf(name);
           }),
         );
         for (let id = 1;; id++) {
@@ -123,7 +139,7 @@ export class Store {
   /** Keeps `name` from every other session until disposed, or until this process ends. */
   async holdName(name: string): Promise<HeldName> {
     const lock = await this.folder.lock(lockFileName(name));
-    if (!lock) throw nameTaken(name);
+    if (!lock) throw new NameTakenError(name);
     return {
       pointTo: (id) => lock.label(recordFileName(id)),
       [Symbol.dispose]: () => lock[Symbol.dispose](),
@@ -136,14 +152,14 @@ export class Store {
    */
   async publish(record: SessionRecord): Promise<boolean> {
     const file = recordFileName(record.id);
-    return await this.#staged(formatRecord(record), async (staged) => {
+    return await withStaged(this.folder, this.self, formatRecord(record), async (staged) => {
       const text = await this.folder.read(file);
       const owner = parseRecord(text ?? "")?.owner ?? record.owner;
       const replace = text !== undefined;
       if (sameOwner(owner, record.owner) && await this.folder.rename(staged, file, { replace })) {
         return true;
       }
-      await this.#discard(staged);
+      await discardFile(this.folder, staged);
       return false;
     });
   }
@@ -189,10 +205,7 @@ export class Store {
       const time = new Date(this.#host.clock.wallTime()).toISOString().replace(/\.\d+/, "");
       const line = `${time} ${text.replace(/\s*\n\s*/g, " ").slice(0, 2000)}`;
       const lines = [...await this.failures(), line].slice(-FAILURES_KEPT);
-      await this.#staged(
-        `${lines.join("\n")}\n`,
-        (file) => this.folder.rename(file, FAILURES_FILE, { replace: true }),
-      );
+      await replaceFile(this.folder, this.self, FAILURES_FILE, `${lines.join("\n")}\n`);
     } catch (error) {
       this.#trace?.(`cannot note a failure: ${messageOf(error)}`);
     }
@@ -227,7 +240,9 @@ export class Store {
   ): Promise<StoredSession | undefined> {
     const record = await this.#read(id);
     if (!record || !isWanted(record)) return undefined;
-    const liveness = this.#livenessOf(record);
+    const liveness = record.kind === "reserved"
+      ? this.#host.processes.stateOf(record.owner)
+      : livenessOf(this.#host, record.owner, record.address);
     this.#trace?.(`session ${id}: supervisor ${record.owner.pid} is ${liveness}`);
     if (liveness !== "gone") return record.kind === "published" ? { record, liveness } : undefined;
     await this.#reap(id, record);
@@ -249,19 +264,16 @@ export class Store {
     );
   }
 
-  #livenessOf(record: Claim | SessionRecord): Liveness {
-    const state = this.#host.processes.stateOf(record.owner);
-    // A desktop shell may be denied a look at a supervisor that was started over SSH. Reading that
-    // as death would delete the only way back to a running app, so the pipe has to be gone too.
-    if (state !== "unknown" || record.kind === "reserved") return state;
-    return this.#host.transport.exists(record.address) ? "unknown" : "gone";
-  }
-
   /** A store that cannot be changed still has to list, so a failure here is only traced. */
   async #reap(id: number, record: Claim | SessionRecord): Promise<void> {
     try {
       if (record.kind === "reserved") return void await this.remove(id, record.owner);
-      if (!await this.retire(record)) return;
+      const wasKilled = await this.interruptions.wasKilled(record.owner);
+      if (!await this.retire(record) || wasKilled) return;
+      // The first supervisors keep no restart record of their own.
+      if (record.protocolVersion === FIRST_PROTOCOL_VERSION && record.exitCode === undefined) {
+        await this.interruptions.keep(record.owner, restartRecordOf(record));
+      }
       await this.noteFailure(
         `Session ${id} was lost: its supervisor (process ${record.owner.pid}) crashed, ` +
           "was ended by another program, or went with a logoff or restart",
@@ -271,33 +283,14 @@ export class Store {
     }
   }
 
-  /** Writes `text` to a file of our own, for `place` to rename. It is deleted if that throws. */
-  async #staged<T>(text: string, place: (file: string) => Promise<T>): Promise<T> {
-    const file = `staging-${this.self.pid}-${this.self.createdAt}-${stagedFiles++}.tmp`;
-    try {
-      await this.folder.write(file, text);
-      return await place(file);
-    } catch (error) {
-      await this.#discard(file);
-      throw error;
-    }
-  }
-
   /** Deletes the marks of ids whose retirement is over, and what dead processes were writing. */
   async #sweep(files: string[]): Promise<void> {
     const now = this.#host.clock.wallTime();
     for (const file of files) {
-      if (readRetired(file, now)?.isOver) await this.#discard(file);
-      const [, pid, createdAt] = STAGING_FILE.exec(file) ?? [];
-      if (!pid) continue;
-      const owner = { pid: Number(pid), createdAt: BigInt(createdAt) };
-      if (this.#host.processes.stateOf(owner) === "gone") await this.#discard(file);
+      const stager = stagerOf(file);
+      const isAbandoned = stager && this.#host.processes.stateOf(stager) === "gone";
+      if (isAbandoned || readRetired(file, now)?.isOver) await discardFile(this.folder, file);
     }
-  }
-
-  /** What is left for now goes with a later sweep. */
-  #discard(file: string): Promise<unknown> {
-    return this.folder.deleteIf(file, () => true).catch(() => {});
   }
 }
 
@@ -308,11 +301,4 @@ function isOwnedBy(owner: Owner, text = ""): boolean {
 
 function isNamed(record: Claim | SessionRecord, name: string): boolean {
   return record.kind === "published" && foldName(record.name ?? "") === foldName(name);
-}
-
-export function nameTaken(name: string): DureError {
-  return new DureError(
-    `A session named ${JSON.stringify(name)} already exists\n` +
-      "Choose another name, or resume or kill that session",
-  );
 }

@@ -71,8 +71,7 @@ export class SupervisedSession {
     const answer = (reply: string) => void this.terminal.input.answer(reply);
     this.#queries = new QueryRouter(parts.clock, answer);
     this.#records = new RecordWriter(
-      parts.store,
-      parts.record,
+      parts,
       (reason) => this.report('Its record could not be updated, so "dure list" may lag', reason),
     );
     const model = new ScreenModel({
@@ -236,6 +235,11 @@ export class SupervisedSession {
 
   setSize(size: Size): void {
     if (!sameSize(size, this.#size)) this.terminal.resize(this.#size = size);
+  }
+
+  /** @throws {DureError} If the name is taken, or the record cannot be written. */
+  rename(name: string): Promise<void> {
+    return this.#records.rename(name);
   }
 
   /** Lets a session go whose status has reached someone. */

@@ -4,15 +4,12 @@ import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
 import type { Size } from "../../support/size.ts";
 import type { ScreenFactory } from "../../terminal/screen_model.ts";
 import type { ShellStart } from "../shell/shell_start.ts";
-import type { SessionRecord } from "../store/record.ts";
-import type { Store } from "../store/store.ts";
 import type { Banner } from "./banner.ts";
+import type { RecordParts } from "./record_writer.ts";
 
 /** What a start has put together, and a session is made from. */
-export interface SessionParts {
+export interface SessionParts extends RecordParts {
   readonly clock: Clock;
-  readonly store: Store;
-  readonly record: SessionRecord;
   readonly app: Pseudoconsole;
   readonly size: Size;
   readonly scrollback: number;

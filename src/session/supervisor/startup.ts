@@ -2,7 +2,7 @@ import { LATE, within } from "../../ports/clock.ts";
 import type { LogFile } from "../../ports/folder.ts";
 import type { Host } from "../../ports/host.ts";
 import type { Listener } from "../../ports/transport.ts";
-import { advisedMessage, DureError } from "../../support/errors.ts";
+import { advisedMessage, DureError, messageOf } from "../../support/errors.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { PROMPT_MS, STARTUP_MS } from "../protocol/deadlines.ts";
 import { type Message, PROTOCOL_VERSION } from "../protocol/messages.ts";
@@ -10,8 +10,10 @@ import { SESSION_ADDRESS_VARIABLE, SESSION_VARIABLE } from "../protocol/variable
 import { onSystemHost } from "../shell/refusals.ts";
 import { planShell } from "../shell/shell_start.ts";
 import { formatRecord, type SessionRecord } from "../store/record.ts";
+import { restartRecordOf } from "../store/restart_record.ts";
 import { Store, STORE_ADVICE } from "../store/store.ts";
 import { bannerOf, tieWarning } from "./banner.ts";
+import { RestartWriter } from "./restart_writer.ts";
 import type { SessionParts } from "./session_parts.ts";
 
 /** What to do about a step that fails without advice of its own. */
@@ -34,8 +36,6 @@ interface Progress {
 export interface Started {
   readonly parts: Omit<SessionParts, "loadScreen">;
   readonly listener: Listener;
-  /** The name, which lasts as long as the session does. */
-  readonly held: DisposableStack;
   readonly starterAttaches: boolean;
 }
 
@@ -60,6 +60,7 @@ export async function acceptStart(
     const reply = await within(host.clock, PROMPT_MS, starter.receive());
     if (reply === LATE || reply?.type !== "commit") return undefined;
     undo.move();
+    await replaceInterrupted(started.parts.store, request);
     starter.send({ type: "committed" });
     return started;
   } catch (error) {
@@ -76,13 +77,11 @@ async function assemble(
   progress: Progress,
 ): Promise<Started> {
   const { command, directory, environment, size, name, scrollback, lingerHours } = request;
-  const held = undo.use(new DisposableStack());
-
   const listener = undo.adopt(host.transport.listen("session"), (listener) => listener.close());
 
   progress.step = "claiming its name and id";
   const store = new Store(host, request.home);
-  const heldName = name === undefined ? undefined : held.use(await store.holdName(name));
+  const heldName = name === undefined ? undefined : undo.use(await store.holdName(name));
   const id = await store.claim();
   undo.defer(async () => void await store.remove(id, store.self));
   heldName?.pointTo(id);
@@ -128,15 +127,40 @@ async function assemble(
     attached: false,
     elevated: host.processes.isElevated(),
     ...request.viaMcp && { viaMcp: true },
+    detachKey: request.detachKey,
     warnings: [warning, shell && app.consoleHost?.kind === "system" && onSystemHost().message]
       .filter((each) => typeof each === "string"),
     protocolVersion: PROTOCOL_VERSION,
   };
-  if (!await store.publish(record)) throw new DureError(`Another session has taken the id ${id}`);
+  const restart = new RestartWriter(host, store, {
+    ...restartRecordOf(record),
+    ...{ directory, size, scrollback, lingerHours, log: request.log },
+    ...{ consoleHost: request.consoleHost, ...request.restart },
+  });
+  undo.defer(() => restart.remove());
+  // Both at once, since each waits for the disk. Neither may still be under way in an undo.
+  const writes = [store.publish(record), restart.update()];
+  await Promise.allSettled(writes);
+  const [isPublished] = await Promise.all(writes);
+  if (!isPublished) throw new DureError(`Another session has taken the id ${id}`);
 
   const { clock } = host;
-  const parts = { clock, store, record, app, size, scrollback, lingerHours, log, banner, shell };
-  return { parts, listener, held, starterAttaches: request.attach };
+  const parts = { clock, app, size, scrollback, lingerHours, log, banner, shell };
+  const stored = { store, record, heldName, restart };
+  return { parts: { ...parts, ...stored }, listener, starterAttaches: request.attach };
+}
+
+/** Only once the start is certain: one that fails leaves the interrupted session as it was. */
+async function replaceInterrupted(
+  store: Store,
+  { name, replaces }: Message<"start">,
+): Promise<void> {
+  try {
+    if (replaces !== undefined) await store.interruptions.forget(replaces);
+    if (name !== undefined) await store.interruptions.forgetNamed(name);
+  } catch (error) {
+    await store.noteFailure(`An interrupted session could not be cleared: ${messageOf(error)}`);
+  }
 }
 
 async function openLog(host: Host, path: string): Promise<LogFile> {

@@ -34,6 +34,10 @@ export async function supervise(host: Host, options: SuperviseOptions): Promise<
   const session = new SupervisedSession({ ...started.parts, loadScreen });
   // Report an uncaught error and keep running: exiting would kill the app.
   options.onUncaught((error) => session.report("It met a fault in dure", failureText(error)));
+  started.parts.restart.follow(
+    session.terminal.model,
+    (error) => session.report("Its directory could not be kept for a restart", failureText(error)),
+  );
   const clients = new Set<ClientConnection>();
   const serve = (channel: SupervisorChannel): void => {
     if (clients.size >= MAX_CONNECTIONS) {
@@ -52,7 +56,6 @@ export async function supervise(host: Host, options: SuperviseOptions): Promise<
   await started.listener.close();
   await accepting;
   await session.free();
-  started.held.dispose();
   // A collector leaves when it sees its connection close, and must then find the id and name free.
   for (const client of clients) client.closeWhenServed();
   await session.flush();

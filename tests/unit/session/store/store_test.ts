@@ -45,7 +45,7 @@ Deno.test("a record whose pid has passed to another process is cleared, with a n
 
 Deno.test("a slow lister does not delete an id that has been reused meanwhile", async () => {
   const world = new World();
-  (await world.start()).supervisor.kill();
+  (await world.start({ lingerHours: 0 })).supervisor.kill();
   const lister = world.client();
   const slowness = world.before(
     /folder.read/,

@@ -29,7 +29,7 @@ Deno.test("the app gets the starter's directory and variables, and its session's
     codePages: undefined,
     startRow: undefined,
   });
-  assertEquals(world.disk.names("/src/moved"), ["1.json"]);
+  assert(world.disk.files.has("/src/moved/1.json"));
 });
 
 Deno.test("the console host is the option's, or else the config's", async () => {

@@ -108,14 +108,14 @@ const ENDINGS = {
 for (const [ending, end] of Object.entries(ENDINGS)) {
   Deno.test(`the id of a session that ${ending} is not given again for an hour`, async () => {
     const world = new World();
-    await end(world, await world.start());
+    await end(world, await world.start({ lingerHours: 0.5 }));
     await world.list();
     await world.clock.advance(HOUR_MS - 1);
     assertEquals((await world.start()).record.id, 2);
     assertFailed(await world.resume(1), "There is no session 1");
     await world.clock.advance(1);
     assertEquals((await world.start()).record.id, 1);
-    const files = world.disk.names(HOME).filter((name) => name !== "failures.log");
+    const files = world.disk.names(HOME).filter((name) => !/^failures|^running/.test(name));
     assertEquals(files.sort(), ["1.json", "2.json"]);
   });
 }
@@ -148,7 +148,7 @@ Deno.test("a client that attaches as the session stops is refused unacknowledged
   const { channel } = await world.dial(record);
   app.exit(0);
   const attach = { type: "attach", size: app.size, restore: true };
-  world.before(/folder.delete/, () => channel.send(attach));
+  world.before(/folder.delete/, (_, file) => file === "1.json" && channel.send(attach));
   await world.finish(handle.wait({ exit: true }));
   assertEquals(await channel.receive(), { type: "failed", reason: "The session has ended" });
   assertEquals(supervisor.alive, false);
