@@ -1,11 +1,11 @@
 // The part of the command table that drives sessions from scripts.
 
-import { CONDITIONS } from "../src/terminal/condition.ts";
+import { CONDITION_FLAGS } from "../src/terminal/condition_flags.ts";
 import type { Command, Flags } from "./command.ts";
 
 const UNTIL: Flags = {
   ...Object.fromEntries(
-    Object.values(CONDITIONS).map(({ flag, value, help }) => [
+    Object.values(CONDITION_FLAGS).map(({ flag, value, help }) => [
       flag,
       { value, help: `Wait until ${help}`, repeats: value !== undefined },
     ]),

@@ -11,13 +11,14 @@ import { reportDropped } from "./sessions.ts";
 
 export function waitOptionsOf(invocation: Invocation): SendOptions & { until?: Until[] } {
   const flags = CONDITION_KINDS.map((kind) => CONDITIONS[kind].flag);
-  const until = invocation.inOrder(flags).map(({ flag, value }) => {
+  const until = invocation.inOrder(flags).flatMap(({ flag, value }) => {
     const kind = CONDITION_KINDS[flags.indexOf(flag)];
     const read = kind === "idleMs"
       ? invocation.duration(flag, value)
       : !CONDITIONS[kind].value || value;
     const fault = (_: unknown, message: string) => invocation.fault(`--${flag} ${message}`);
-    return parseValue(untilSchema(), { [kind]: read }, fault);
+    return (kind === "activity" ? value.split(",") : [read])
+      .map((each) => parseValue(untilSchema(), { [kind]: each }, fault));
   });
   const idle = ["print", "settle"].find((flag) => until.length === 0 && invocation.has(flag));
   if (idle) {
@@ -60,6 +61,6 @@ export async function performAndReport(
   if (error) throw error;
   reportDropped(report.dropped);
   // Only now: until the output has been written, the session has the only copy of it.
-  if (isWritten) await connection.collect(report);
+  if (isWritten && await stdout.delivered()) await connection.collect(report);
   return condition && ("exit" in condition || "prompt" in condition) ? exitCode ?? 0 : 0;
 }

@@ -10,6 +10,7 @@ export default async function (invocation: Invocation): Promise<number> {
   const records = sessions.length > 0 ? await findSessions(context, sessions) : undefined;
   for await (const event of streamEvents(context, records)) {
     if (!stdout.line(JSON.stringify(event))) break;
+    await stdout.room();
   }
   return 0;
 }

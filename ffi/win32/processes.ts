@@ -22,6 +22,7 @@ import {
 import { explainLaunchFailure, locate, planHelper } from "./launch.ts";
 import { Struct } from "./memory.ts";
 import { absolutePath } from "./paths.ts";
+import { listWindowsProcesses } from "./process_table.ts";
 import { inheritableAttributes, isElevated } from "./security.ts";
 
 /** SYNCHRONIZE and QUERY_LIMITED_INFORMATION. Asking for more is refused across logons. */
@@ -106,6 +107,7 @@ function breakAway(options: ProcessOptions, tied: boolean): Child {
 
 export const windowsProcesses: Processes = {
   ownPid: Deno.pid,
+  list: listWindowsProcesses,
   locate,
   isElevated,
 

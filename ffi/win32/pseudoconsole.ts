@@ -22,7 +22,7 @@ import type { Handle } from "./handle.ts";
 import { askInputWatcher } from "./input_watcher.ts";
 import { createLifetimeJob, processCount, processIds, releaseJob } from "./job.ts";
 import { explainLaunchFailure, planLaunch } from "./launch.ts";
-import { isAnyRunnable } from "./thread_states.ts";
+import { isAnyRunnable } from "./process_table.ts";
 
 /** PowerShell does not count: its editor draws suggestions, which a wait has to see settle. */
 const PLAIN_SHELL = /\\cmd\.exe$/i;

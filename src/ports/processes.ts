@@ -6,6 +6,14 @@ export interface Owner {
   readonly createdAt: bigint;
 }
 
+/** One line of the system's table of processes. */
+export interface ListedProcess extends Owner {
+  /** Of the process that started it, which may have ended and passed its pid on. */
+  readonly parentPid: number;
+  /** The name of its program's file. */
+  readonly name: string;
+}
+
 export type Liveness = "running" | "gone" | "unknown";
 
 /** Whether a process will be ended along with whatever launched it. */
@@ -32,6 +40,8 @@ export interface Processes {
   identify(pid: number): Owner;
   /** A pid that now belongs to another process counts as "gone". */
   stateOf(owner: Owner): Liveness;
+  /** Every process that runs now. Empty if the system does not say. */
+  list(): ListedProcess[];
   /** Ends the process and waits for that. False if it was gone already. */
   terminate(owner: Owner, timeoutMs: number): Promise<boolean>;
   /**

@@ -3,7 +3,8 @@ import type { Mark } from "./emulator.ts";
 import type { Grid } from "./grid.ts";
 import type { ModeState } from "./mode_state.ts";
 import { ALTERNATE_SCREEN, MODES } from "./mode_table.ts";
-import { PRIMARY_ATTRIBUTES, type Query } from "./query.ts";
+import { STATUS_SUPPORT_REPLY } from "./program_status.ts";
+import { PRIMARY_ATTRIBUTES, type Query, STATUS_SUPPORT } from "./query.ts";
 import { CSI, DCS, osc, ST } from "./sequences.ts";
 import type { TerminalProfile } from "./terminal_profile.ts";
 
@@ -50,6 +51,7 @@ export const CSI_QUERIES: Readonly<Record<string, Answerer>> = {
 export function oscQueries(command: number, data: string, subject: QuerySource): Query[] {
   const { state, terminal } = subject;
   if (command === 52) return data.endsWith(";?") ? [query("clipboard", undefined)] : [];
+  if (command === 7501) return data === "?" ? [query(STATUS_SUPPORT, STATUS_SUPPORT_REPLY)] : [];
   return colorArguments(command, data).filter(([, value]) => value === "?").map(([slot]) => {
     const rgb = toRgb(state.colors.get(slot) ?? "") ?? toRgb(terminal.color(slot));
     return query(`color ${slot}`, osc(`${slot};${rgb}`));

@@ -15,6 +15,11 @@ export interface ProgramStatus {
   readonly message?: string;
 }
 
+/** The answer to `OSC 7501 ; ?`, by which a program finds out that its reports are wanted. */
+export const STATUS_SUPPORT_REPLY = osc(
+  "7501;?:states=idle,working,done,blocked,error:kinds=permission,question,auth",
+);
+
 const MAX_REPORT_LENGTH = 4096;
 const BASE64 = /^(?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2}(?:==)?|[A-Za-z\d+/]{3}=?)?$/;
 

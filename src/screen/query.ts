@@ -16,6 +16,9 @@ export interface Query {
   readonly universal: boolean;
 }
 
+/** The kind of the query that dure always answers itself, since dure is who reads the reports. */
+export const STATUS_SUPPORT = "program-status";
+
 /** Each kind of reply. What a pattern captures tells apart queries that can be open together. */
 const REPLIES: readonly [kind: string, pattern: RegExp][] = [
   ["primary-attributes", /^\x1b\[\?[\d;]*c$/],
@@ -33,6 +36,7 @@ const REPLIES: readonly [kind: string, pattern: RegExp][] = [
   ["key-modifiers", /^\x1b\[>\d+;\d+m$/],
   ["color", /^\x1b\](4;\d+|1\d);/],
   ["clipboard", /^\x1b\]52;/],
+  [STATUS_SUPPORT, /^\x1b\]7501;\?/],
   ["window", /^\x1b\[(\d)(?:;\d+;\d+)t$/],
   ["graphics", /^\x1b\[\?\d+;[\d;]+S$/],
 ];

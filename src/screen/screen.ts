@@ -14,44 +14,24 @@ import {
 } from "./history/numbered_lines.ts";
 import { wrappedRows } from "./history/wrapped_rows.ts";
 import { MAX_HISTORY_BYTES } from "./limits.ts";
-import { CURSOR_VISIBLE, SYNCHRONIZED_UPDATE } from "./mode_table.ts";
+import { CURSOR_VISIBLE, oscSubject, SYNCHRONIZED_UPDATE } from "./mode_table.ts";
 import { type AppNotice, NoticeReader } from "./notifications.ts";
 import type { OutputCapture } from "./output_capture.ts";
 import { OutputCaptures } from "./output_captures.ts";
 import { peekPieces, type ScreenPeekOptions } from "./peek.ts";
 import type { ProgramStatus } from "./program_status.ts";
 import { parsePromptMark, type PromptMark } from "./prompt_marks.ts";
-import { type Query, replyKind } from "./query.ts";
+import { replyKind } from "./query.ts";
 import { joinRows } from "./render/text.ts";
 import { restoreOpening, restoreScreens } from "./restore.ts";
 import { cellsOf, styledText, trimmedText } from "./row_contents.ts";
+import type { FrameOptions, RestoreOptions, ScreenOptions } from "./screen_options.ts";
 import { StatefulEmulator } from "./stateful_emulator.ts";
 import { subscribedReports, type TerminalChange } from "./subscriptions.ts";
 import { TerminalProfile } from "./terminal_profile.ts";
 import { TextReporter } from "./text_reporter.ts";
 import { UnfinishedSequence } from "./unfinished_sequence.ts";
 import { Utf8Stream } from "./utf8_stream.ts";
-
-export interface ScreenOptions {
-  readonly size: Size;
-  /** How many lines of history to keep, however many rows each takes. */
-  readonly scrollback: number;
-  /** The most memory that they may take, past which the oldest go. 128 MiB by default. */
-  readonly historyBytes?: number;
-  /** Called from within {@linkcode Screen.write} for each query in the output. */
-  readonly onQuery?: (query: Query) => void;
-}
-
-export interface FrameOptions {
-  readonly history?: boolean;
-  /** An earlier value of {@linkcode Screen.scrolled}: the history from then on is included. */
-  readonly since?: number;
-}
-
-export interface RestoreOptions extends HistoryBounds {
-  /** False gives the modes and the cursor on a blank screen. */
-  readonly content?: boolean;
-}
 
 /** The console host ignores these 8-bit controls, which mostly come from text in a wrong encoding. */
 const C1_CONTROLS = /[\x80-\x9f]/g;
@@ -78,6 +58,7 @@ export class Screen implements Disposable {
   #updateListeners = new Listeners<[isBeginning: boolean]>();
   #markListeners = new Listeners<[mark: PromptMark]>();
   #noticeListeners = new Listeners<[notice: AppNotice]>();
+  #statusListeners = new Listeners();
 
   constructor({ size, scrollback, historyBytes = MAX_HISTORY_BYTES, onQuery }: ScreenOptions) {
     const history = new History(scrollback, historyBytes);
@@ -103,6 +84,7 @@ export class Screen implements Disposable {
         const [mark, notice] = [parsePromptMark(command, data), notices.read(command, data)];
         if (mark) this.#markListeners.notify(mark);
         if (notice) this.#noticeListeners.notify(notice);
+        if (oscSubject(command, data) === "status") this.#statusListeners.notify();
       },
     });
     const { grid, parser } = this.#model;
@@ -292,6 +274,11 @@ export class Screen implements Disposable {
     return this.#noticeListeners.add(listener);
   }
 
+  /** Calls the listener from within a write, after each report of a program's status. */
+  onStatusReport(listener: () => void): Disposable {
+    return this.#statusListeners.add(listener);
+  }
+
   /** Answers from now on as the terminal that gave these replies to `TERMINAL_QUERIES`. */
   setTerminal(replies: readonly string[]): void {
     this.#model.terminal = new TerminalProfile(replies);
@@ -337,6 +324,11 @@ export class Screen implements Disposable {
       encoder.encode(screens + (model.parser.inSequence ? this.#unfinished.text : "")),
       this.#utf8.unfinished.slice(),
     ].values().filter((piece) => piece.length > 0);
+  }
+
+  /** The history alone, in the same kind of pieces. Its last line is ended. */
+  historyPieces(bounds: HistoryBounds): Uint8Array[] {
+    return this.#lines.shown(bounds, this.#lines.lineEnd).map(({ bytes }) => bytes);
   }
 
   [Symbol.dispose](): void {

@@ -9,6 +9,8 @@ import {
   rule,
   type ShapeOf,
 } from "../support/schema.ts";
+import { KNOWN_ACTIVITIES } from "./activity.ts";
+import { CONDITION_FLAGS, type ConditionFlag } from "./condition_flags.ts";
 
 /** The longest text to wait for: several screens of it. */
 export const MAX_SOUGHT_LENGTH = 65_536;
@@ -32,6 +34,8 @@ interface ConditionValues {
   idleMs: number;
   /** The shell is at its prompt, by the marks that it sends. */
   prompt: true;
+  /** The app has reported this activity, or its shell's prompt marks show it. */
+  activity: typeof KNOWN_ACTIVITIES[number];
   /** The app has ended. */
   exit: true;
 }
@@ -40,13 +44,7 @@ interface ConditionValues {
 export type Until = OneOf<ConditionValues>;
 export type ConditionKind = keyof ConditionValues;
 
-interface ConditionTraits<Value> {
-  /** Its name on the command line and, in camel case, in a scenario. */
-  readonly flag: string;
-  /** What stands for the flag's value in help. */
-  readonly value?: string;
-  /** Words that follow "Wait until". */
-  readonly help: string;
+interface ConditionTraits<Value> extends ConditionFlag {
   schema(): z.ZodMiniType<Value>;
   /** Words that follow "waiting for". */
   describe(value: Value): string;
@@ -56,42 +54,37 @@ export const CONDITIONS: {
   readonly [Kind in ConditionKind]: ConditionTraits<ConditionValues[Kind]>;
 } = {
   text: {
-    flag: "until",
-    value: "TEXT",
-    help: "this text shows",
+    ...CONDITION_FLAGS.text,
     schema: () => sought(MAX_SOUGHT_LENGTH),
     describe: (text) => `the text ${JSON.stringify(text)}`,
   },
   regex: {
-    flag: "until-regex",
-    value: "RE",
-    help: "a match of this RE2 pattern shows",
+    ...CONDITION_FLAGS.regex,
     schema: () => sought(MAX_REGEX_LENGTH),
     describe: (regex) => `a match of /${regex}/`,
   },
   gone: {
-    flag: "until-gone",
-    value: "TEXT",
-    help: "this text is not on the screen",
+    ...CONDITION_FLAGS.gone,
     schema: () => sought(MAX_SOUGHT_LENGTH),
     describe: (text) => `the text ${JSON.stringify(text)} to go`,
   },
   idleMs: {
-    flag: "until-idle",
-    value: "SECONDS",
-    help: "the screen has been still for this many seconds",
+    ...CONDITION_FLAGS.idleMs,
     schema: () => z.number().check(z.gt(0)),
     describe: (ms) => `${ms / 1000} s of a still screen`,
   },
   prompt: {
-    flag: "until-prompt",
-    help: "the shell is at its prompt",
+    ...CONDITION_FLAGS.prompt,
     schema: () => z.literal(true),
     describe: () => "the shell's prompt",
   },
+  activity: {
+    ...CONDITION_FLAGS.activity,
+    schema: () => z.enum(KNOWN_ACTIVITIES),
+    describe: (activity) => `the activity "${activity}"`,
+  },
   exit: {
-    flag: "until-exit",
-    help: "the app ends",
+    ...CONDITION_FLAGS.exit,
     schema: () => z.literal(true),
     describe: () => "the app to exit",
   },

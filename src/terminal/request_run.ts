@@ -1,5 +1,6 @@
 import type { Clock } from "../ports/clock.ts";
 import type { Listeners } from "../support/listeners.ts";
+import type { ActivityTracker } from "./activity.ts";
 import type { AppInput } from "./app_input.ts";
 import type { FrameTracker } from "./frame_tracker.ts";
 import type { InputQueue, Typing } from "./input_queue.ts";
@@ -21,6 +22,7 @@ export interface RequestTarget {
   readonly input: AppInput;
   readonly queue: InputQueue;
   readonly prompts: PromptTracker;
+  readonly activity: ActivityTracker;
   /** Whether the app is still there to take input. */
   readonly isRunning: boolean;
   /** Whether it has ended, and all of its output is on the screen. */
@@ -125,8 +127,9 @@ export class RequestRun {
   }
 
   #startMonitors(starts: CompiledCondition["starts"][]): void {
-    const { queue: { lastLine }, input, frames, prompts } = this.#target;
-    const history = { sent: this.#sent, lastLine, prompts, inputState: () => input.state() };
+    const { queue: { lastLine }, input, frames, prompts, activity } = this.#target;
+    const inputState = () => input.state();
+    const history = { sent: this.#sent, lastLine, prompts, activity, inputState };
     for (const [index, condition] of this.#conditions.entries()) {
       if (!condition || !starts.includes(condition.starts)) continue;
       const monitor = this.#monitors[index] = condition.monitor(this.#context, history);

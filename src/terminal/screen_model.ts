@@ -1,8 +1,10 @@
 import type { Modes } from "../screen/frame.ts";
+import type { AppNotice } from "../screen/notifications.ts";
 import type { ScreenPeekOptions } from "../screen/peek.ts";
 import type { PromptMark } from "../screen/prompt_marks.ts";
 import type { Query } from "../screen/query.ts";
-import type { RestoreOptions, Screen, ScreenOptions } from "../screen/screen.ts";
+import type { Screen } from "../screen/screen.ts";
+import type { RestoreOptions, ScreenOptions } from "../screen/screen_options.ts";
 import type { TerminalChange } from "../screen/subscriptions.ts";
 import { DureError } from "../support/errors.ts";
 import { Listeners } from "../support/listeners.ts";
@@ -35,6 +37,10 @@ export class ScreenModel {
   readonly queries: Listeners<[query: Query]> = new Listeners();
   /** Called within a write, for each prompt mark in it. */
   readonly marks: Listeners<[mark: PromptMark]> = new Listeners();
+  /** Called within a write, for each bell and notification in it. */
+  readonly notices: Listeners<[notice: AppNotice]> = new Listeners();
+  /** Called within a write, after each report of a program's status in it. */
+  readonly statusReports: Listeners = new Listeners();
   /** Called when the model has failed. Whatever listened to the old one will hear no more. */
   readonly failures: Listeners<[error: DureError]> = new Listeners();
   #options: ScreenModelOptions;
@@ -141,6 +147,8 @@ export class ScreenModel {
       const onQuery = (query: Query) => notifyApart(() => this.queries.notify(query));
       this.#screen = this.#create?.({ size, scrollback: this.#options.scrollback, onQuery });
       this.#screen?.onPromptMark((mark) => notifyApart(() => this.marks.notify(mark)));
+      this.#screen?.onNotice((notice) => notifyApart(() => this.notices.notify(notice)));
+      this.#screen?.onStatusReport(() => notifyApart(() => this.statusReports.notify()));
       this.#screen?.onSynchronizedUpdate((isBeginning) =>
         notifyApart(() => this.updates.notify(isBeginning))
       );

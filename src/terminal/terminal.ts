@@ -4,6 +4,7 @@ import type { Query } from "../screen/query.ts";
 import { DureError } from "../support/errors.ts";
 import { Listeners } from "../support/listeners.ts";
 import type { Size } from "../support/size.ts";
+import { ActivityTracker } from "./activity.ts";
 import { AppInput } from "./app_input.ts";
 import { FrameTracker } from "./frame_tracker.ts";
 import { InputQueue } from "./input_queue.ts";
@@ -53,6 +54,7 @@ export class Terminal implements RequestTarget {
   readonly input: AppInput;
   readonly queue: InputQueue;
   readonly prompts: PromptTracker;
+  readonly activity: ActivityTracker;
 
   /** Each piece of output, before the model has it. */
   readonly output: Listeners<[chunk: Uint8Array]> = new Listeners();
@@ -87,6 +89,7 @@ export class Terminal implements RequestTarget {
     this.input = new AppInput(app, clock, () => this.#reader.noteInput());
     this.queue = new InputQueue(this);
     this.prompts = new PromptTracker(this, options.markSignature);
+    this.activity = new ActivityTracker(this);
     model.queries.add(onQuery);
     app.exited.then(
       (status) => this.#status = status,

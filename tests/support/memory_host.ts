@@ -16,6 +16,8 @@ export class MemoryMachine {
   processes = [];
   supervisors = [];
   apps = [];
+  /** What the system lists of the apps' processes. */
+  processTable = [];
   /** What the next supervisor finds of its job. */
   tie = "none";
   /** Takes the place of the real screen model. */
@@ -165,6 +167,7 @@ class MemoryProcess {
         this.callNow("identify", () => ({ pid, createdAt: byPid(pid)?.createdAt ?? 1n })),
       stateOf: (owner) =>
         byPid(owner.pid)?.inspectable === false ? "unknown" : live(owner) ? "running" : "gone",
+      list: () => machine.processTable,
       terminate: (owner) =>
         this.call("terminate", () => {
           const process = live(owner);

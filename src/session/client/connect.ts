@@ -22,6 +22,18 @@ export async function connect(context: Context, record: SessionRecord): Promise<
   throw new NoSuchSessionError(`Session ${id} has ended\n"dure list" shows the sessions`);
 }
 
+/** Refuses what a supervisor from before `version` would reject, or silently take for another thing. */
+export function requireProtocol(record: SessionRecord, version: number, lacking: string): void {
+  const { id, protocolVersion = 0 } = record;
+  if (protocolVersion >= version) return;
+  checkProtocol(record);
+  const starter = protocolVersion === FIRST_PROTOCOL_VERSION ? "dure 0.1" : "an earlier dure";
+  throw new DureError(
+    `Session ${id} was started by ${starter}, which cannot ${lacking}\n` +
+      "Do without that, or start the session again",
+  );
+}
+
 /** The pipe's label enforces this. The check is here to give the reason. */
 export function checkElevation({ host }: Context, { id, elevated }: SessionRecord): void {
   if (!elevated || host.processes.isElevated()) return;

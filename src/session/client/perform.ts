@@ -6,6 +6,7 @@ import { isTyped, lengthOfInputs, textOfInput } from "../../terminal/input.ts";
 import type { WaitOutcome } from "../../terminal/request.ts";
 import { FIRST_PROTOCOL_VERSION, type Message } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
+import { requireProtocol } from "./connect.ts";
 import type { Requests } from "./requests.ts";
 
 export type ScriptRequest = Omit<Message<"perform">, "type" | "request">;
@@ -30,6 +31,9 @@ export async function perform(
   request: ScriptRequest,
   signal?: AbortSignal,
 ): Promise<WaitReport> {
+  if (request.until.some((each) => "activity" in each)) {
+    requireProtocol(record, 102, "wait for an activity");
+  }
   const { outcome, screen = "", exitCode, lastStatus, dropped, awaited } =
     record.protocolVersion === FIRST_PROTOCOL_VERSION
       ? await drive(requests, record, request, signal)

@@ -6,11 +6,13 @@
 
 import * as z from "zod/mini";
 import { sizeSchema as size } from "../../support/size.ts";
+import { ACTIVITIES } from "../../terminal/activity.ts";
 import { untilListSchema, untilSchema } from "../../terminal/condition.ts";
 import { sessionInputSchema } from "../../terminal/input.ts";
 import type { WaitOutcome } from "../../terminal/request.ts";
 import { happeningSchema } from "./events.ts";
 import { execEndingSchema, SHELL_KINDS, shellCommandSchema } from "./exec.ts";
+import type { SessionFacts } from "./facts.ts";
 import { ProtocolError, type WireFrame } from "./frames.ts";
 import { commandSchema, startShape } from "./start_options.ts";
 
@@ -39,6 +41,14 @@ function outcome(): z.ZodMiniType<WaitOutcome> {
     z.object({ kind: z.literal("timeout"), typed: z.optional(count()) }),
     z.object({ kind: z.literal("exited"), tookInput: z.boolean() }),
   ]);
+}
+
+function facts(): z.ZodMiniType<SessionFacts> {
+  const text = z.optional(z.string());
+  return z.object({
+    ...{ title: text, activity: z.enum(ACTIVITIES), detail: text, notice: text },
+    ...{ idleSeconds: count(), currentDirectory: text, foreground: text, terminals: count() },
+  });
 }
 
 // Each schema is built on first use: a short command needs one or two, and pays for no more.
@@ -151,7 +161,12 @@ const TO_SUPERVISOR = {
   /** Resizes a session that no terminal is attached to. Since version 101. */
   setSize: () => message("setSize", { request: count(), size: size() }),
   detach: () => message("detach", { request: count() }),
-  status: () => message("status", { request: count() }),
+  status: () =>
+    message("status", {
+      request: count(),
+      /** Whether to give the session's facts too. Since version 102. */
+      facts: z.optional(z.boolean()),
+    }),
   cancel: () => message("cancel", { request: count() }),
 };
 
@@ -203,6 +218,8 @@ const TO_CLIENT = {
       lastStatus: z.optional(count()),
       /** How many lines the limits of the history that was asked for have dropped. */
       dropped: z.optional(count()),
+      /** Since version 102. */
+      facts: z.optional(facts()),
     }),
   refused: () =>
     message("refused", {

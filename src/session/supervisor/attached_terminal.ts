@@ -1,5 +1,5 @@
 import type { Clock } from "../../ports/clock.ts";
-import type { RestoreOptions } from "../../screen/screen.ts";
+import type { RestoreOptions } from "../../screen/screen_options.ts";
 import type { ScreenModel } from "../../terminal/screen_model.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";

@@ -172,7 +172,11 @@ export class ClientConnection {
     responder: Responder,
   ): Promise<Answer> {
     const session = this.#session;
-    if (message.type === "status") return { shownIn: session.shownIn };
+    if (message.type === "status") {
+      const terminals = Number(session.isAttached);
+      const facts = message.facts ? { ...session.facts.read(), terminals } : undefined;
+      return { shownIn: session.shownIn, facts };
+    }
     if (message.type === "detach") return { wasAttached: await session.detach() };
     if (LASTING.includes(message.type) && this.#requests.size > MAX_OPEN_REQUESTS) {
       throw new UsageError(`One handle may have ${MAX_OPEN_REQUESTS} sends and waits open at once`);

@@ -18,8 +18,8 @@ export class EventLog {
   #changes = new Listeners();
   #isClosed = false;
 
-  /** Adds the titles and commands of `terminal` by itself. */
-  constructor({ clock, model, prompts }: Terminal) {
+  /** Adds the titles, commands, activities and notifications of `terminal` by itself. */
+  constructor({ clock, model, prompts, activity }: Terminal) {
     this.#clock = clock;
     let last = "";
     model.changes.add(() => {
@@ -29,6 +29,17 @@ export class EventLog {
     prompts.commands.add((event) =>
       this.add(event.command ? { ...event, command: shortened(event.command) } : event)
     );
+    activity.changes.add(({ activity, detail }) =>
+      this.add({ type: "activity", activity, detail })
+    );
+    let hasRung = false;
+    model.changes.add(() => hasRung = false);
+    model.notices.add((notice) => {
+      // A binary file on the screen rings thousands of bells, which would push out all other events.
+      const isBell = notice.title === "" && notice.body === "";
+      if (!isBell || !hasRung) this.add({ type: "notification", ...notice });
+      hasRung ||= isBell;
+    });
   }
 
   add(event: SessionHappening): void {

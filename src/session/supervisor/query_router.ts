@@ -1,5 +1,5 @@
 import type { Clock } from "../../ports/clock.ts";
-import { type Query, replyKind } from "../../screen/query.ts";
+import { type Query, replyKind, STATUS_SUPPORT } from "../../screen/query.ts";
 
 /** Longer than a round trip on a bad link, and shorter than apps wait before they give up. */
 export const SILENCE_MS = 1000;
@@ -31,7 +31,7 @@ export class QueryRouter {
   /** @param wasRelayed Whether a terminal was sent the query too. */
   asked(query: Query, wasRelayed: boolean): void {
     if (query.answer === undefined) return;
-    if (!wasRelayed) return this.#tellApp(query.answer);
+    if (!wasRelayed || query.kind === STATUS_SUPPORT) return this.#tellApp(query.answer);
     const open = { query, timer: this.#clock.after(SILENCE_MS, () => this.#expire(open)) };
     if (this.#open.push(open) > MAX_OPEN || this.#isSilent) this.terminalSilent();
   }
@@ -39,6 +39,7 @@ export class QueryRouter {
   /** Takes a reply from the attached terminal. */
   replied(reply: string): void {
     const kind = replyKind(reply) ?? "";
+    if (kind === STATUS_SUPPORT) return;
     const owed = this.#owed.get(kind);
     if (owed) {
       if (--owed.count === 0) this.#owed.delete(kind);

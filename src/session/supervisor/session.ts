@@ -10,6 +10,7 @@ import type { Message } from "../protocol/messages.ts";
 import { Shell } from "../shell/shell.ts";
 import { AttachedTerminal } from "./attached_terminal.ts";
 import { EventLog } from "./event_log.ts";
+import { FactKeeper } from "./fact_keeper.ts";
 import { failureText } from "./failure_text.ts";
 import { OwnerInput } from "./owner_input.ts";
 import { QueryRouter } from "./query_router.ts";
@@ -38,6 +39,7 @@ export class SupervisedSession {
   readonly clock: Clock;
   readonly terminal: Terminal;
   readonly events: EventLog;
+  readonly facts: FactKeeper;
   /** Present if `dure shell` started it. */
   readonly shell: Shell | undefined;
   #parts: SessionParts;
@@ -99,6 +101,7 @@ export class SupervisedSession {
     this.#ownerInput = new OwnerInput(terminal);
     terminal.output.add((chunk) => this.#distribute(chunk));
     this.events = new EventLog(terminal);
+    this.facts = new FactKeeper(terminal, parts.host, parts.record);
     terminal.disconnects.add(() => {
       this.report("The app was ended", "its console host had gone");
       terminal.hangUp();
@@ -169,6 +172,7 @@ export class SupervisedSession {
       onWake: () => this.#ownerInput.arrive(),
     });
     this.#acknowledge(channel);
+    this.facts.markSeen();
     this.#setOwner(attached, "displaced");
     this.resize(attached, request.size);
     attached.restore({ content: request.restore, history: request.history });

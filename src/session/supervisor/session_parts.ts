@@ -1,5 +1,6 @@
 import type { Clock } from "../../ports/clock.ts";
 import type { LogFile } from "../../ports/folder.ts";
+import type { Host } from "../../ports/host.ts";
 import type { Pseudoconsole } from "../../ports/pseudoconsole.ts";
 import type { Size } from "../../support/size.ts";
 import type { ScreenFactory } from "../../terminal/screen_model.ts";
@@ -9,6 +10,7 @@ import type { RecordParts } from "./record_writer.ts";
 
 /** What a start has put together, and a session is made from. */
 export interface SessionParts extends RecordParts {
+  readonly host: Host;
   readonly clock: Clock;
   readonly app: Pseudoconsole;
   readonly size: Size;

@@ -145,7 +145,7 @@ async function assemble(
   if (!isPublished) throw new DureError(`Another session has taken the id ${id}`);
 
   const { clock } = host;
-  const parts = { clock, app, size, scrollback, lingerHours, log, banner, shell };
+  const parts = { host, clock, app, size, scrollback, lingerHours, log, banner, shell };
   const stored = { store, record, heldName, restart };
   return { parts: { ...parts, ...stored }, listener, starterAttaches: request.attach };
 }

@@ -3,6 +3,7 @@
 import type { Clock } from "../../ports/clock.ts";
 import type { InputState } from "../../ports/pseudoconsole.ts";
 import type { Screen } from "../../screen/screen.ts";
+import type { ActivityTracker, SessionActivity } from "../activity.ts";
 import type { Until } from "../condition.ts";
 import type { PromptTracker } from "../prompt_tracker.ts";
 import { monitorAnswer } from "./answer_monitor.ts";
@@ -27,6 +28,7 @@ export interface InputHistory {
   /** The last line that any request entered. */
   readonly lastLine?: TypedLine;
   readonly prompts: PromptTracker;
+  readonly activity: ActivityTracker;
   inputState(): Promise<InputState | undefined>;
 }
 
@@ -64,6 +66,12 @@ export function compileCondition(
       monitor: (context, { prompts, sent }) => monitorPrompt(context, prompts, sent !== undefined),
     };
   }
+  if ("activity" in condition) {
+    return {
+      starts: "answer",
+      monitor: (context, history) => monitorActivity(context, condition.activity, history),
+    };
+  }
   if ("idleMs" in condition) {
     return { starts: "typed", monitor: (context) => monitorStillness(context, condition.idleMs) };
   }
@@ -90,6 +98,26 @@ function monitorPrompt(context: MonitorContext, prompts: PromptTracker, onlyNew:
     monitor.hasHeld = false;
     monitor.decide(isCandidate && prompts.isAtPrompt ? "yes" : "no");
   };
+  context.scope.use(prompts.changes.add(() => context.attempt(monitor.check)));
+  return monitor;
+}
+
+function monitorActivity(
+  context: MonitorContext,
+  wanted: SessionActivity,
+  { activity: tracker, prompts, sent }: InputHistory,
+): Monitor {
+  const monitor = new Monitor(context);
+  const oldCount = sent ? tracker.count : -1;
+  monitor.check = () => {
+    const { activity, isPrompt } = tracker.state;
+    const isCandidate = activity === wanted && tracker.count > oldCount;
+    // A prompt may be used up by type-ahead at once, or may only be a command's output.
+    if (isCandidate && isPrompt) prompts.confirm();
+    const holds = isCandidate && (!isPrompt || prompts.isAtPrompt && prompts.claim === undefined);
+    monitor.decide(holds ? "yes" : "no");
+  };
+  context.scope.use(tracker.changes.add(() => context.attempt(monitor.check)));
   context.scope.use(prompts.changes.add(() => context.attempt(monitor.check)));
   return monitor;
 }

@@ -1,7 +1,8 @@
 import type { Clock } from "../../ports/clock.ts";
 import type { GeometryProbe } from "../../ports/geometry.ts";
 import type { Environment, PseudoconsoleBinding } from "../../ports/pseudoconsole.ts";
-import type { Screen, ScreenOptions } from "../../screen/screen.ts";
+import type { Screen } from "../../screen/screen.ts";
+import type { ScreenOptions } from "../../screen/screen_options.ts";
 import { UsageError } from "../../support/errors.ts";
 import type { Condition } from "../../terminal/wait/monitors.ts";
 import type { RunConfig, Subject } from "../transcript/record.ts";

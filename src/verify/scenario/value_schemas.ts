@@ -55,7 +55,7 @@ export const deadlineSchema = z.int().check(z.minimum(1), z.maximum(MAX_DEADLINE
 
 /** Each condition that a step can wait for, by its key: its flag in camel case. */
 export const WAIT_KINDS: ReadonlyMap<string, ConditionKind> = new Map(
-  CONDITION_KINDS.filter((kind) => kind !== "exit" && kind !== "prompt").map((kind) => [
+  CONDITION_KINDS.filter((kind) => !["exit", "prompt", "activity"].includes(kind)).map((kind) => [
     CONDITIONS[kind].flag.replace(/-(.)/g, (_, initial) => initial.toUpperCase()),
     kind,
   ]),

@@ -17,7 +17,7 @@ for (
   const [protocolVersion, words] of [
     [undefined, "another program named dure"],
     [1, "another program named dure"],
-    [102, "a newer dure"],
+    [1000, "a newer dure"],
   ]
 ) {
   Deno.test(`a session of protocol ${protocolVersion} is listed and killed, not entered`, async () => {

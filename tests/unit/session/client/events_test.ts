@@ -41,7 +41,10 @@ Deno.test("a shell's marks give the start and the end of each command", async ()
     app,
     ["A", "B", "C", "D;2", "A"].map((mark) => `\x1b]133;${mark}\x07`).join(""),
   );
-  assertEquals(reader.heard, ["1 found", "1 command", "1 finished 2"]);
+  assertEquals(reader.heard, [
+    ...["1 found", "1 activity idle", "1 command"],
+    ...["1 activity working", "1 finished 2", "1 activity idle"],
+  ]);
 });
 
 Deno.test("new sessions are reported from their start, and short ones are not lost", async () => {

@@ -45,6 +45,8 @@ const MESSAGES = [
     '{"type":"peek","request":1,"format":"text","history":true,"join":true}',
     '{"type":"perform","request":1,"inputs":[{"text":"t"},{"paste":"p"},{"key":["Control","c"]}],' +
     '"until":[{"text":"t"},{"exit":true}],"onlyNew":true,"settleMs":1,"timeoutMs":5,"print":true}',
+    // Since version 102.
+    '{"type":"status","request":1,"facts":true}',
   ].map((text) => [readToSupervisor, text]),
   ...[
     '{"type":"started","record":"r","tie":"none"}',
@@ -61,6 +63,11 @@ const MESSAGES = [
     // Since version 101.
     '{"type":"part","request":1,"screen":"s"}',
     '{"type":"done","request":1,"outcome":{"kind":"met","index":1},"dropped":2}',
+    // Since version 102.
+    '{"type":"done","request":1,"facts":{"title":"t","activity":"idle","detail":"d","notice":"n",' +
+    '"idleSeconds":1,"currentDirectory":"c","foreground":"f","terminals":2}}',
+    '{"type":"event","request":1,"time":1,"event":{"type":"activity","activity":"idle","detail":"d"}}',
+    '{"type":"event","request":1,"time":1,"event":{"type":"notification","title":"t","body":"b"}}',
   ].map((text) => [readToClient, text]),
 ];
 

@@ -1,0 +1,63 @@
+import type { Host } from "../../ports/host.ts";
+import type { Terminal } from "../../terminal/terminal.ts";
+import type { SessionFacts } from "../protocol/facts.ts";
+import type { SessionRecord } from "../store/record.ts";
+import { isShellName, programName, programRunBy } from "./foreground.ts";
+
+/** The notice for a bell, which has no text of its own. */
+export const BELL_NOTICE = "Bell";
+
+/** Keeps what `list` shows of a session beyond its record. */
+export class FactKeeper {
+  #terminal: Terminal;
+  #host: Host;
+  #record: Pick<SessionRecord, "app" | "command">;
+  #notice: string | undefined;
+  #lastOutputAt: number;
+
+  constructor(terminal: Terminal, host: Host, record: SessionRecord) {
+    this.#terminal = terminal;
+    this.#host = host;
+    this.#record = record;
+    this.#lastOutputAt = terminal.clock.now();
+    terminal.output.add(() => this.#lastOutputAt = terminal.clock.now());
+    terminal.model.notices.add(({ title, body }) => {
+      // Apps often ring after a notification, and the text says more.
+      this.#notice = [title, body].filter(Boolean).join(": ") || (this.#notice ?? BELL_NOTICE);
+    });
+  }
+
+  /** For when a person has shown that they are at the session. A link may be dead and look alive. */
+  markSeen(): void {
+    this.#notice = undefined;
+  }
+
+  read(): Omit<SessionFacts, "terminals"> {
+    const { model, clock, activity: { state: { activity, detail } } } = this.#terminal;
+    return {
+      title: model.use((screen) => screen.title) || undefined,
+      activity,
+      detail,
+      notice: this.#notice,
+      idleSeconds: Math.floor((clock.now() - this.#lastOutputAt) / 1000),
+      currentDirectory: this.#directory(),
+      foreground: this.#foreground(),
+    };
+  }
+
+  #directory(): string | undefined {
+    const { path, host } = this.#terminal.model.use((screen) => screen.directory) ?? {};
+    const local = ["localhost", this.#host.surroundings.variable("COMPUTERNAME")?.toLowerCase()];
+    return host && !local.includes(host.toLowerCase()) ? `${host}:${path}` : path;
+  }
+
+  #foreground(): string | undefined {
+    const { isRunning, prompts } = this.#terminal;
+    const { app, command } = this.#record;
+    if (!isRunning) return undefined;
+    const name = programName(command[0]);
+    // At a prompt, a shell's children are background jobs.
+    if (!app || !isShellName(name) || prompts.phase === "prompt") return name;
+    return programRunBy(app, this.#host.processes.list()) ?? name;
+  }
+}
