@@ -33,6 +33,7 @@ export function launchContract(test) {
     await app.expectNoText("log of");
     await app.history.expectText("log of thend", { count: 1 });
     await app.history.expectNoText(/log of (x|y)/);
+    await assertRejects(() => app.getByText("log of").click(SOON), ExpectationError, "log of");
     await app.press(["Enter", ..."aZ9!#$%&()*,/:;<=?@[]^_{|}~"]);
     await line.expectText("aZ9!#$%&()*,/:;<=?@[]^_{|}~");
   });
@@ -45,6 +46,13 @@ export function launchContract(test) {
     await app.getByText("🍎").expectCount(2);
     await app.getByText("idle").expectVisible({ style: { fg: 2, bg: "default", bold: false } });
     await app.region({ rows: 2, columns: [1, 15] }).expectStyle(ACCENT.style);
+    for (
+      const wrong of [
+        () => app.expectText("apricot", { ...ACCENT, ...SOON }),
+        () => app.expectNoText("apple", { ...ACCENT, ...SOON }),
+        () => app.getByText("🍎").expectCount(1, SOON),
+      ]
+    ) await assertRejects(wrong, ExpectationError);
     const wide = await app.text();
     await app.resize({ columns: 21, rows: 30 });
     await app.expectNoText("│");
@@ -74,6 +82,11 @@ export function launchContract(test) {
     await app.expectText("drag 2,1 to 9,1");
     await save.scroll(-3);
     await app.expectText("wheel -3");
+    // A press and its release, with a check between them, are typed as the reports themselves.
+    await app.type("\x1b[<0;31;6M");
+    await app.expectNoText("click");
+    await app.type("\x1b[<0;31;6m");
+    await app.expectText("click 0 30,5");
     await assertRejects(() => copy.click(), ExpectationError, "1: column 16, row 1");
     await assertRejects(() => app.cell(80, 0).click(SOON), ExpectationError, "outside the screen");
   });
@@ -126,6 +139,16 @@ export function launchContract(test) {
 
     await assertRejects(() => run(), ExpectationError, "exited with status 3");
     await run(3);
+  });
+
+  test("what an app printed as it failed to start can be checked, also off the screen", async () => {
+    const code = "console.error('usage: app' + '\\n'.repeat(40) + 'end'); Deno.exit(2)";
+    await using app = await script(code);
+
+    await app.expectExit(2);
+
+    await app.expectNoText("usage: app");
+    await app.history.expectText(/^usage: app\n{40}end$/);
   });
 
   test("an app that Ctrl+C ends has one exit value on every system", async () => {
