@@ -13,7 +13,9 @@ import { platformHost } from "./app_host.ts";
  * @throws {ExpectationError} If the app does not get ready.
  *
  * @example
- * ```ts ignore
+ * ```ts
+ * import { launch } from "@dure/dure";
+ *
  * await using app = await launch(["my-tui", "--demo"], { ready: "Name:" });
  * await app.type("Ada");
  * await app.getByText("Save").click();

@@ -14,8 +14,15 @@ import { platformHost } from "./app_host.ts";
  * @throws {UsageError} Before anything is started, if an option or any scenario is invalid.
  *
  * @example
- * ```ts ignore
- * const { passed } = await verify(["tests/scenarios"], { jobs: 4, report: "report.html" });
+ * ```ts
+ * import { assert } from "@std/assert";
+ * import { verify } from "@dure/dure";
+ *
+ * const scenario = { command: ["my-tui", "--demo"], steps: [{ expect: "Name:" }] };
+ * await Deno.writeTextFile("starts.json", JSON.stringify(scenario));
+ *
+ * const { passed } = await verify(["starts.json"], { report: "report.html" });
+ * assert(passed);
  * ```
  */
 export async function verify(

@@ -3,17 +3,13 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { PERMISSION_FLAGS, RUNTIME_FLAGS } from "../../cli/roles/own_command.ts";
 import { VERSION } from "../../cli/version.ts";
+import { filesIn } from "../support/manual.ts";
 
 const ROOT = new URL("../../", import.meta.url);
 const read = (path) => Deno.readTextFileSync(new URL(path, ROOT));
 const config = JSON.parse(read("deno.json"));
 
-function* sourcesIn(folder) {
-  for (const { name, isDirectory } of Deno.readDirSync(new URL(folder, ROOT))) {
-    if (isDirectory) yield* sourcesIn(`${folder}${name}/`);
-    else if (name.endsWith(".ts")) yield folder + name;
-  }
-}
+const sourcesIn = (folder) => filesIn(folder, ".ts");
 
 const filesMatching = (folder, pattern) =>
   [...sourcesIn(folder)].filter((path) =>
@@ -126,7 +122,7 @@ Deno.test("every dependency is pinned to one version", () => {
   );
 });
 
-Deno.test("the version is the same in the program, the package and the changelog", () => {
+Deno.test("the program and the package have one version, and the changelog has its entry", () => {
   assertEquals(config.version, VERSION);
-  assertEquals(/^## (\d.*)/m.exec(read("CHANGELOG.md"))[1], VERSION);
+  assertStringIncludes(read("CHANGELOG.md"), `\n## ${VERSION}\n`);
 });

@@ -36,10 +36,14 @@ export interface StepResult {
  * {@link UsageError}, records nothing and leaves the run as it was.
  *
  * @example
- * ```ts ignore
- * await using app = createAdapter({ command: ["less", "a.txt"], mode: "unmodified", deadlineMs: 5000 });
- * await app.start({ until: { text: "a.txt" } });
- * await app.send({ key: "End" }, { text: "(END)" });
+ * ```ts
+ * import { assert } from "@std/assert";
+ * import { createAdapter } from "@dure/dure";
+ *
+ * const command = ["my-tui", "--demo"];
+ * await using app = createAdapter({ command, mode: "unmodified", root: ".", deadlineMs: 10_000 });
+ * assert((await app.start({ until: { text: "Name:" } })).ready);
+ * assert((await app.send({ key: "Enter" }, { text: "Saved" })).ready);
  * console.log(app.screen?.text());
  * ```
  */
