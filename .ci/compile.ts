@@ -1,14 +1,27 @@
 // deno task compile [--arm64]: compiles the bundle and the console host to dist/dure.exe.
+// deno task compile --client: on Linux or macOS, compiles the bundle to dist/dure, for that system.
 
+import { RUN_SSH_FLAG } from "../cli/remote/unix_child.ts";
 import { RUNTIME_FLAGS } from "../cli/roles/own_command.ts";
 import { runDeno } from "./run_deno.ts";
 
-const unknown = Deno.args.find((arg) => arg !== "--arm64");
-if (unknown !== undefined) {
-  console.error(`Unknown argument ${unknown}\nUsage: deno task compile [--arm64]`);
+function forWindows(processor: string, target: string): string[] {
+  return [
+    `--include=dist/conpty/${processor}`,
+    `--target=${target}-pc-windows-msvc`,
+    "--output=dist/dure.exe",
+  ];
+}
+
+const flags = new Map([
+  ["", forWindows("x64", "x86_64")],
+  ["--arm64", forWindows("arm64", "aarch64")],
+  ["--client", Deno.build.os === "windows" ? undefined : [RUN_SSH_FLAG, "--output=dist/dure"]],
+]).get(Deno.args.join(" "));
+if (!flags) {
+  console.error("Usage: deno task compile [--arm64], or on Linux and macOS: --client");
   Deno.exit(2);
 }
-const [processor, target] = Deno.args.length > 0 ? ["arm64", "aarch64"] : ["x64", "x86_64"];
 
 await runDeno(
   "compile",
@@ -18,8 +31,6 @@ await runDeno(
   // The cache is a file in the temp folder, which an unelevated program could rewrite for an
   // elevated dure to run.
   "--no-code-cache",
-  `--include=dist/conpty/${processor}`,
-  `--target=${target}-pc-windows-msvc`,
-  "--output=dist/dure.exe",
+  ...flags,
   "dist/dure.js",
 );

@@ -54,5 +54,5 @@ export function commandNamed(name: string): Command | undefined {
 
 /** What may follow `dure`: an option, or else a command's name. */
 export function firstWords(isFlag: boolean): string[] {
-  return isFlag ? ["--help", "--version", "--verbose"] : COMMANDS.map(({ name }) => name);
+  return isFlag ? ["--help", "--host", "--version", "--verbose"] : COMMANDS.map(({ name }) => name);
 }

@@ -30,13 +30,18 @@ export async function dispatch(args: readonly string[], main: string): Promise<n
   try {
     return await run(args, main);
   } catch (error) {
-    const cause = firstFailure(error);
-    if (cause instanceof TimeoutError && cause.screen !== "") {
-      reportError(`${cause.message}. The screen was:`);
-      stderr.line(cause.screen);
-    } else reportError(messageOf(cause));
-    return statusOf(cause);
+    return reportFailure(error);
   }
+}
+
+/** Prints what was thrown, and gives the exit status for it. */
+export function reportFailure(error: unknown): number {
+  const cause = firstFailure(error);
+  if (cause instanceof TimeoutError && cause.screen !== "") {
+    reportError(`${cause.message}. The screen was:`);
+    stderr.line(cause.screen);
+  } else reportError(messageOf(cause));
+  return statusOf(cause);
 }
 
 async function run(args: readonly string[], main: string): Promise<number> {

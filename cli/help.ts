@@ -14,14 +14,17 @@ const EXIT_STATUSES = `Exit status: the app's own for run, resume and --until-ex
 export function overview(output: Output): string {
   const groups = Map.groupBy(COMMANDS, (command) => command.group);
   const width = Math.max(...COMMANDS.map(({ name }) => name.length));
-  const version: Flags = { version: { help: "Show the version" } };
+  const own: Flags = {
+    host: { help: 'Run it on a Windows machine, over ssh. See "dure --host --help"' },
+    version: { help: "Show the version" },
+  };
   return [
     INTRODUCTION,
-    `${output.style("bold", "Usage:")} dure COMMAND [ARG…]`,
+    `${output.style("bold", "Usage:")} dure [--host DESTINATION] COMMAND [ARG…]`,
     ...groups.entries().map(([group, commands]) =>
       section(output, group, table(commands.map(({ name, summary }) => [name, summary]), width))
     ),
-    section(output, "Options", table(flagRows({ ...GLOBAL_FLAGS, ...version }), width)),
+    section(output, "Options", table(flagRows({ ...GLOBAL_FLAGS, ...own }), width)),
     section(
       output,
       "Examples",

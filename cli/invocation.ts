@@ -142,6 +142,9 @@ export class Invocation {
 
   #unknownFlag(written: string): UsageError {
     const name = written.replace(/^--?/, "");
+    if (name === "host") {
+      return this.fault("--host goes first", `As in: dure --host DESTINATION ${this.command.name}`);
+    }
     const known = Object.keys(this.#flags);
     const takesText = this.command.operands?.includes("[TEXT]…");
     const meant = closest(name, known) ?? (takesText ? "" : known.find((flag) => flag[0] === name));

@@ -11,6 +11,12 @@ async function main([first, ...rest]: readonly string[]): Promise<number> {
       return await (await import("./roles/probe.ts")).probeStatus(rest);
     case "__complete":
       return await (await import("./complete.ts")).printCompletions(rest);
+    case "__remote":
+      return await (await import("./remote/far_role.ts")).runFarEnd(import.meta.url);
+  }
+  const option = Deno.args.find((arg) => arg !== "--verbose") ?? "";
+  if (/^--(host|ssh-arg|remote-dure|reconnect)(=|$)/.test(option)) {
+    return await (await import("./remote/host_command.ts")).runOnHost(Deno.args);
   }
   return await (await import("./dispatch.ts")).dispatch(Deno.args, import.meta.url);
 }

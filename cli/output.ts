@@ -73,8 +73,22 @@ export function escapeControls(text: string): string {
   );
 }
 
+let commandPrefix = "dure";
+
+/** Makes advice begin its commands as the user has to, such as with `dure --host box`. */
+export function setCommandPrefix(prefix: string): void {
+  commandPrefix = prefix;
+}
+
+/** `advice` with its commands, which follow a quote or a colon, as the user has to type them. */
+export function asTyped(advice: string): string {
+  return advice.replace(/(?<=^|"|: )dure(?= [a-z])/g, () => commandPrefix);
+}
+
+/** The first line gives the cause, and the others the next step. */
 function report(label: string, message: string): void {
-  stderr.line(`${label} ${message.split("\n").map(escapeControls).join("\n  ")}`);
+  const [cause, ...advice] = message.split("\n");
+  stderr.line(`${label} ${[cause, ...advice.map(asTyped)].map(escapeControls).join("\n  ")}`);
 }
 
 export function reportError(message: string): void {

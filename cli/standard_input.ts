@@ -1,22 +1,23 @@
 import type { InputStream } from "../src/ports/standard_streams.ts";
 import { stderr } from "./output.ts";
 
-const READ_BYTES = 64 * 1024;
+let buffer: Uint8Array | undefined;
 
-async function readOwn(): Promise<Uint8Array | null> {
-  const buffer = new Uint8Array(READ_BYTES);
+/** The next bytes of this process's own standard input, or null at its end. One read at a time. */
+export async function readOwnInput(): Promise<Uint8Array | null> {
+  buffer ??= new Uint8Array(64 * 1024);
   const count = await Deno.stdin.read(buffer);
-  return count === null ? null : buffer.subarray(0, count);
+  return count === null ? null : buffer.slice(0, count);
 }
 
 async function readOwnLine(): Promise<string> {
-  return new TextDecoder().decode(await readOwn() ?? undefined);
+  return new TextDecoder().decode(await readOwnInput() ?? undefined);
 }
 
 /** The far end of `--host` replaces its stream with the user's, on their own machine. */
 export const stdin: { stream: InputStream } = {
   stream: {
-    read: readOwn,
+    read: readOwnInput,
     get readLine() {
       return Deno.stdin.isTerminal() ? readOwnLine : undefined;
     },

@@ -56,7 +56,7 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          files=(dure-x64.exe dure-arm64.exe THIRD-PARTY-NOTICES.txt dure.json)
+          files=(dure-{x64,arm64}.exe dure-{linux,macos}-{x64,arm64} THIRD-PARTY-NOTICES.txt dure.json)
           sha256sum "${files[@]}" >SHA256SUMS
           awk -v heading="## ${GITHUB_REF_NAME#v}" '/^## / { on = $0 == heading; next } on' \
             ../../CHANGELOG.md >../notes.md

@@ -32,6 +32,37 @@ jobs:
           path: dure-${{ matrix.processor }}.exe
           if-no-files-found: error
 
+  # The clients for `--host`, each compiled and started on its own system.
+  client:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-24.04, name: linux-x64 }
+          - { os: ubuntu-24.04-arm, name: linux-arm64 }
+          - { os: macos-15-intel, name: macos-x64 }
+          - { os: macos-15, name: macos-arm64 }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v7
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - run: deno task compile --client
+      - name: Start it, and have it run ssh with a proxy that fails
+        run: |
+          dist/dure --version
+          dist/dure --host nowhere --ssh-arg=-oProxyCommand=false list 2>errors.txt && exit 1
+          cat errors.txt
+          grep -q "Check that this works: ssh nowhere" errors.txt
+      - run: mv dist/dure dure-${{ matrix.name }}
+      - uses: actions/upload-artifact@v7
+        with:
+          name: exe-${{ matrix.name }}
+          path: dure-${{ matrix.name }}
+          if-no-files-found: error
+
   source:
     runs-on: windows-2025
     timeout-minutes: 30
@@ -77,6 +108,7 @@ jobs:
           if ($LASTEXITCODE -ne 0) { exit 1 }
           if (-not ($report -match "^ok +host +$env:DURE_CONSOLE_HOST")) { exit 1 }
       - run: deno task bundle
+      - run: deno task bundle-previous
       - run: deno test -P --no-check tests/windows
 
   linux:

@@ -30,8 +30,8 @@ export interface ProcessOptions {
   /** Joined before the first instruction runs, so that no child can slip out. */
   readonly job?: Handle;
   readonly pseudoconsole?: bigint;
-  /** An inheritable handle, to be all three of its standard ones. */
-  readonly stdio?: Handle;
+  /** Inheritable handles for its standard input, output and error, or one for all three. */
+  readonly stdio?: Handle | readonly [Handle, Handle, Handle];
   /** What a console is titled if this is its first process. The default is the image's path. */
   readonly title?: string;
 }
@@ -68,7 +68,10 @@ export function createSuspended(options: ProcessOptions): SuspendedChild {
   if (options.title) {
     startup.setU64(STARTUPINFOEXW.title, startup.address + BigInt(STARTUPINFOEXW.size));
   }
-  for (const at of STARTUPINFOEXW.standardHandles) startup.setU64(at, options.stdio?.value ?? 0n);
+  const inherited = inheritedHandles(options);
+  STARTUPINFOEXW.standardHandles.forEach((at, index) =>
+    startup.setU64(at, inherited[index] ?? inherited[0] ?? 0n)
+  );
   const created = new Struct(PROCESS_INFORMATION.size);
   check(
     "CreateProcessW",
@@ -111,21 +114,34 @@ export function exitCodeOf(process: Handle): number {
   return code.u32();
 }
 
+function inheritedHandles({ stdio }: ProcessOptions): bigint[] {
+  return [stdio ?? []].flat().map(({ value }) => value);
+}
+
 class AttributeList implements Disposable {
   #list: Struct;
 
-  constructor({ pseudoconsole, stdio }: ProcessOptions) {
+  constructor(options: ProcessOptions) {
+    const { pseudoconsole } = options;
+    const handles = inheritedHandles(options);
     const api = kernel32();
     const size = new Struct(8);
     api.InitializeProcThreadAttributeList(null, MOST_ATTRIBUTES, 0, size.bytes);
-    // The list holds only the address of this handle. Kept at its end, it lives as long.
-    const stdioAt = size.u32();
-    this.#list = new Struct(stdioAt + 8).setU64(stdioAt, stdio?.value ?? 0n);
+    // The list holds only the address of these handles. Kept at its end, they live as long.
+    const handlesAt = size.u32();
+    this.#list = new Struct(handlesAt + 8 * handles.length);
+    handles.forEach((value, index) => this.#list.setU64(handlesAt + 8 * index, value));
     check(
       "InitializeProcThreadAttributeList",
       api.InitializeProcThreadAttributeList(this.#list.bytes, MOST_ATTRIBUTES, 0, size.bytes),
     );
-    if (stdio) this.#set(PROC_THREAD_ATTRIBUTE_HANDLE_LIST, this.address + BigInt(stdioAt));
+    if (handles.length > 0) {
+      this.#set(
+        PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+        this.address + BigInt(handlesAt),
+        handles.length,
+      );
+    }
     // Unlike every other attribute, this one is the handle itself and not its address.
     if (pseudoconsole) this.#set(PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE, pseudoconsole);
   }
@@ -134,10 +150,11 @@ class AttributeList implements Disposable {
     return this.#list.address;
   }
 
-  #set(attribute: bigint, value: bigint): void {
+  #set(attribute: bigint, value: bigint, handleCount = 1): void {
+    const size = BigInt(8 * handleCount);
     check(
       "UpdateProcThreadAttribute",
-      kernel32().UpdateProcThreadAttribute(this.#list.bytes, 0, attribute, value, 8n, null, null),
+      kernel32().UpdateProcThreadAttribute(this.#list.bytes, 0, attribute, value, size, null, null),
     );
   }
 

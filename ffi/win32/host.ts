@@ -14,7 +14,10 @@ import { pipeTransport } from "./transport.ts";
 /** The ports that sessions run on. Throws anywhere but on Windows. */
 export function windowsHost(options?: ConptyOptions): Host {
   if (Deno.build.os !== "windows") {
-    throw new DureError(`Sessions need Windows, and this is ${Deno.build.os}`);
+    throw new DureError(
+      `Sessions need Windows, and this is ${Deno.build.os}\n` +
+        "To reach those of a Windows machine: dure --host USER@MACHINE COMMAND",
+    );
   }
   return {
     clock: systemClock,

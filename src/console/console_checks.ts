@@ -11,7 +11,7 @@ export function requireConsole(console: Console, alternative: string): void {
 }
 
 /** The console's size, within what a session can have. */
-export function sizeOf(console: Console): Size {
+export function sizeOf(console: Pick<Console, "size">): Size {
   const { columns, rows } = console.size();
   const clamp = (side: number) => Math.min(Math.max(side, 1), MAX_SIDE);
   return { columns: clamp(columns), rows: clamp(rows) };

@@ -66,6 +66,14 @@ export class ModeTracker {
     this.#terminal = new TrackedTerminal();
     return terminal.undo();
   }
+
+  /**
+   * What to write before and after text of our own, which gets a blank alternate screen and plain
+   * keys. The output can then go on. Only the alternate screen's cells and the saved cursor are lost.
+   */
+  interrupt(): { before: string; after: string } {
+    return this.#terminal.interrupt();
+  }
 }
 
 class TrackedTerminal {
@@ -133,6 +141,19 @@ class TrackedTerminal {
     if (this.#linked) output += hyperlink(undefined);
     if (this.#protected) output += protection(false);
     return output + changeCharsets(state.charsets, ASCII_CHARSETS) + state.settings("undo");
+  }
+
+  interrupt(): { before: string; after: string } {
+    const state = this.#state;
+    const { text } = this.#unfinished;
+    const [enter, exit] = [true, false].map((on) => state.alternate ? "" : setMode("?1049", on));
+    const { alternate: flags } = state.kitty;
+    const undo = flags.undo() + changeCharsets(state.charsets, ASCII_CHARSETS) + RESET_PEN;
+    return {
+      before: `${text && CANCEL}${enter}${undo}${state.settings("undo")}${CSI}H${CSI}J`,
+      after: flags.replay() + exit + changeCharsets(ASCII_CHARSETS, state.charsets) +
+        state.settings("replay") + text,
+    };
   }
 
   /** Only the last change of pen matters, so the search runs from the end. */

@@ -16,14 +16,15 @@ async function run(program, ...args) {
 
 const dure = (...args) => run(...DURE, ...args);
 
-linuxTest("session commands refuse in one line", async () => {
+linuxTest("session commands say how to reach a Windows machine", async () => {
   const lines = ["run x", "resume", "list", "kill 1", "send 1 x", "peek 1", "watch", "doctor"];
 
   for (const result of await Promise.all(lines.map((line) => dure(...line.split(" "))))) {
     assertEquals(result, {
       code: 1,
       stdout: "",
-      stderr: "error: Sessions need Windows, and this is linux\n",
+      stderr: "error: Sessions need Windows, and this is linux\n" +
+        "  To reach those of a Windows machine: dure --host USER@MACHINE COMMAND\n",
     });
   }
 });

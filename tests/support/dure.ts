@@ -8,6 +8,7 @@ import { RUNTIME_FLAGS } from "../../cli/roles/own_command.ts";
 import { LATE, systemClock, within } from "../../src/ports/clock.ts";
 import { killSession } from "../../src/session/client/kill.ts";
 import { quoteCommand } from "../../src/support/quote.ts";
+import { hostCommand, linuxPtyBinding } from "./ssh_clients.ts";
 import { TestTerminal } from "./terminal.ts";
 
 export const DEADLINE_MS = 60_000;
@@ -40,7 +41,7 @@ export const SHELL = ["cmd", "/d", "/k", "prompt", "$g"];
 /** Ends a test whose wait has no deadline of its own. A long run may take hours, and has none. */
 function testTimeout() {
   const isLongRun = Object.keys(Deno.env.toObject()).some((name) =>
-    /^DURE_(COMMAND|FAULT|LOAD|MUTATION|PASTE)/.test(name)
+    /^DURE_(COMMAND|CUTS|FAULT|LOAD|MUTATION|PASTE)/.test(name)
   );
   return isLongRun ? undefined : 3 * DEADLINE_MS;
 }
@@ -163,9 +164,14 @@ export class Sandbox {
     return terminal;
   }
 
-  /** Runs `dure ARGS…` on a terminal that the test owns. */
-  dureOnTerminal(args, options) {
-    return this.terminal([...DURE, ...args], options);
+  /**
+   * Runs `dure ARGS…` on a terminal that the test owns. `DURE_TEST_CLIENT=linux` or `windows` makes
+   * that a terminal of that system, which reaches the sandbox through `--host`.
+   */
+  dureOnTerminal(args, { client = Deno.env.get("DURE_TEST_CLIENT"), ...options } = {}) {
+    if (!client) return this.terminal([...DURE, ...args], options);
+    const binding = client === "linux" ? linuxPtyBinding : undefined;
+    return this.terminal([...hostCommand(client, DURE), ...args], { binding, ...options });
   }
 
   /** A terminal with cmd.exe at its prompt, and a `dure(...args)` that types that command. */

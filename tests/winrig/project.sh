@@ -34,13 +34,28 @@ build_bundle() {
     >&2 </dev/null
 }
 
+# build_program NAME SOURCE FLAG...: compiles launcher/SOURCE to dist/winrig/NAME.exe, if that is stale.
+build_program() {
+  local program=$root/dist/winrig/$1.exe source=$winrig/launcher/$2
+  [[ $source -nt $program ]] || return 0
+  mkdir -p "${program%/*}"
+  x86_64-w64-mingw32-gcc -O2 -s -Wall -municode -o "$program.$$.exe" "$source" "${@:3}" >&2
+  mv "$program.$$.exe" "$program"
+}
+
 # Puts a dure.exe on the Windows PATH, so that "dure" also works at a prompt inside a session.
 add_launcher() {
-  local launcher=$root/dist/winrig/dure.exe source=$winrig/launcher/dure.c
-  if [[ $source -nt $launcher ]]; then
-    mkdir -p "${launcher%/*}"
-    x86_64-w64-mingw32-gcc -O2 -s -Wall -municode -o "$launcher.$$.exe" "$source" >&2
-    mv "$launcher.$$.exe" "$launcher"
-  fi
-  export WINEPATH=${WINEPATH:+$WINEPATH;}$(windows_path "${launcher%/*}")
+  build_program dure dure.c
+  export WINEPATH=${WINEPATH:+$WINEPATH;}$(windows_path "$root/dist/winrig")
+}
+
+# install_packages COMMAND:PACKAGE...: installs each Debian package whose command is missing.
+install_packages() {
+  local each missing=() as_root=()
+  for each; do command -v "${each%:*}" >/dev/null || missing+=("${each#*:}"); done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+      "${missing[@]}" >/dev/null
 }

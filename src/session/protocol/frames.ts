@@ -19,7 +19,7 @@ const LENGTH_BYTES = 4;
 
 export function encodeFrame({ kind, body }: WireFrame): Uint8Array {
   const length = 1 + body.length;
-  if (length > MAX_FRAME_BYTES) throw tooLong(length);
+  if (length > MAX_FRAME_BYTES) throw tooLong(length, MAX_FRAME_BYTES);
   const frame = new Uint8Array(LENGTH_BYTES + length);
   for (let i = 0; i < LENGTH_BYTES; i++) frame[i] = length >>> (8 * i);
   frame[LENGTH_BYTES] = kind;
@@ -33,6 +33,11 @@ export class FrameDecoder {
   #held = 0;
   /** Of the frame under way, once its header has arrived. */
   #length: number | undefined;
+  #maxBytes: number;
+
+  constructor(maxBytes: number = MAX_FRAME_BYTES) {
+    this.#maxBytes = maxBytes;
+  }
 
   /** Whether part of a frame is held. */
   get isMidFrame(): boolean {
@@ -51,7 +56,7 @@ export class FrameDecoder {
       this.#length = this.#take(LENGTH_BYTES).reduceRight((sum, byte) => sum * 256 + byte, 0);
     }
     if (this.#length === 0) throw new ProtocolError("A frame is empty");
-    if (this.#length > MAX_FRAME_BYTES) throw tooLong(this.#length);
+    if (this.#length > this.#maxBytes) throw tooLong(this.#length, this.#maxBytes);
     if (this.#held < this.#length) return undefined;
     const bytes = this.#take(this.#length);
     this.#length = undefined;
@@ -68,6 +73,18 @@ export class FrameDecoder {
   }
 }
 
-function tooLong(length: number): ProtocolError {
-  return new ProtocolError(`A message of ${length} bytes is over the limit of 256 MiB`);
+const decoder = new TextDecoder();
+
+/** @throws {ProtocolError} */
+export function parseJsonBody(body: Uint8Array): unknown {
+  try {
+    return JSON.parse(decoder.decode(body));
+  } catch {
+    // The parser's own message would quote the text, which may be a password.
+    throw new ProtocolError("A message is not JSON");
+  }
+}
+
+function tooLong(length: number, limit: number): ProtocolError {
+  return new ProtocolError(`A message of ${length} bytes is over the limit of ${limit >> 20} MiB`);
 }

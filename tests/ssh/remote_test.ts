@@ -1,0 +1,128 @@
+// `dure --host`, through a real OpenSSH client and server. Run it under tests/winrig/sshd.
+
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { assertFailure, DURE, windowsTest } from "../support/dure.ts";
+import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
+import { hostCommand, SSH_FOLDER } from "../support/ssh_clients.ts";
+import { SshLine } from "../support/ssh_line.ts";
+
+class RemoteStage extends Stage {
+  line = new SshLine();
+  #client;
+
+  constructor(client) {
+    super();
+    this.#client = client;
+  }
+
+  /** Runs `dure --host rig ARGS…` with no console. */
+  host(args, options) {
+    const command = [...hostCommand(this.#client, DURE), this.line.flag, ...args];
+    return this.run(this.#client === "linux" ? ["env", ...command] : command, options);
+  }
+
+  hostOnTerminal(args, options) {
+    return this.dureOnTerminal([this.line.flag, ...args], { client: this.#client, ...options });
+  }
+
+  /** A puppet that takes pastes, under `dure --host rig run`. */
+  async remote() {
+    const app = this.puppet();
+    const args = ["run", "--scrollback", "1000000", "--", ...app.command];
+    const terminal = this.hostOnTerminal(args, { scrollback: 1_000_000 });
+    await app.call("setInput", "vt");
+    await caughtUp({ app, terminal }, "\x1b[?2004h");
+    return { app, terminal };
+  }
+
+  /** Cuts the line and keeps it down, until `terminal` has said so. */
+  async goOffline(terminal) {
+    this.line.isUp = false;
+    this.line.cut();
+    await terminal.waitFor("Reconnecting");
+  }
+
+  async [Symbol.asyncDispose]() {
+    await super[Symbol.asyncDispose]();
+    await this.line[Symbol.asyncDispose]();
+  }
+}
+
+function sshTest(name, fn, clients = ["linux", "windows"]) {
+  if (!SSH_FOLDER) {
+    return Deno.test({ name: `${name} (needs tests/winrig/sshd)`, ignore: true, fn });
+  }
+  for (const client of clients) {
+    windowsTest(`${name}, from ${client}`, async () => {
+      await using stage = new RemoteStage(client);
+      await fn(stage);
+    });
+  }
+}
+
+sshTest("arguments, standard input, output and the status pass through no shell", async (stage) => {
+  const { app } = await stage.detached();
+  await app.call("setInput", "vt");
+  const text = `$(echo x) %OS% "a b" 'c' & é😀 \\`;
+
+  const sent = await stage.host(["send", "1", text, "--key", "a", "-"], { stdin: "\ufeffend." });
+  assertEquals([sent.code, sent.stderr], [0, ""]);
+  assertEquals(await app.call("readText", "."), `${text}aend`);
+
+  await app.call("print", "é😀");
+  app.start("exit", 42);
+  const ended = await stage.host(["wait", "1", "--until-exit", "--print"]);
+  assertEquals([ended.code, ended.stdout], [42, "é😀\n"]);
+  assertEquals(await stage.records(), []);
+});
+
+sshTest(
+  "a refused login, a strange host, a missing dure and a profile are named",
+  async (stage) => {
+    const option = (text) => `--ssh-arg=-o${text}`;
+    const [refused, strange, missing, chatty] = await Promise.all([
+      stage.host([option("PubkeyAuthentication=no"), "list"]),
+      stage.host([option("HostKeyAlias=other"), "list"]),
+      stage.host(["--remote-dure", "/no such/dure", "list"]),
+      stage.host(["peek", "9"], { env: { DURE_TEST_PROFILE: "echo Welcome" } }),
+    ]);
+
+    assertFailure(refused, 1, "rig refused the login");
+    assertFailure(strange, 1, "host key of rig");
+    assertFailure(missing, 1, '"/no such/dure" did not start');
+    assertFailure(chatty, 3, 'printed "Welcome"');
+    assertMatch(chatty.stderr, /"dure --host rig .* list"/);
+  },
+);
+
+sshTest("read --follow goes on after a cut, and Ctrl+C leaves nothing behind", async (stage) => {
+  const { app } = await stage.detached();
+  await app.call("printLines", 1, 50);
+  const terminal = stage.hostOnTerminal(["read", "1", "--follow"]);
+  await terminal.waitFor("L50");
+
+  await stage.goOffline(terminal);
+  await app.call("printLines", 51, 100);
+  stage.line.isUp = true;
+  await terminal.waitFor("L100");
+  terminal.write("\x03");
+
+  assertEquals(await terminal.exit(), 130);
+  assertEquals(numberedLines(terminal), range(1, 100));
+  assert(!terminal.screen.text().includes("may still be running"), terminal.screen.text());
+});
+
+sshTest("exec runs its command once, whatever becomes of the link", async (stage) => {
+  await stage.output(["shell", "--detach", "cmd"]);
+  const session = await stage.open(1);
+  const command = "echo before& set /p x=ask:& echo after>>ran& type ran& cmd /c exit 5";
+  const result = stage.host(["exec", "1", command]);
+  await session.wait({ regex: "^ask:" });
+
+  stage.line.cut();
+  await session.send("x", { keys: ["Enter"] });
+
+  const { code, stdout, stderr } = await result;
+  assertEquals([code, stdout], [5, "before\nask:x\nafter\n"]);
+  assertStringIncludes(stderr, "is back");
+}, ["linux"]);
