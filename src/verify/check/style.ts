@@ -83,8 +83,8 @@ export function describeStyle({ link, ...style }: Style | WantedStyle): string {
  */
 export function parseStyle(words: string): Style {
   const pairs = words.matchAll(/(\w+)(?:=("(?:[^"\\]|\\.)*"|\S+))?/g).map(([, name, value]) => {
-    if (value === undefined) return [name, true];
-    return [name, name === "link" ? JSON.parse(value) : parseColor(value)];
+    if (name === "link") return [name, String(JSON.parse(value))];
+    return [name, value === undefined || parseColor(value)];
   });
   return Object.fromEntries(pairs);
 }

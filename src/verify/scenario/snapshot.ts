@@ -108,6 +108,7 @@ function paint(rows: Cell[][], line: string): boolean {
   } catch {
     return false;
   }
+  if ("text" in style || "width" in style) return false;
   const cells = rows[row] ??= [];
   const used = cells.reduce((sum, { width }) => sum + width, 0);
   for (let column = used; column <= last; column++) cells.push({ ...BLANK_CELL });
