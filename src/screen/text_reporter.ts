@@ -58,7 +58,11 @@ function fromCodePoints(codes: Uint32Array): string {
   const PIECE = 4096;
   let text = "";
   for (let at = 0; at < codes.length; at += PIECE) {
-    text += Reflect.apply(String.fromCodePoint, undefined, codes.subarray(at, at + PIECE));
+    const piece = new Array<number>(Math.min(codes.length - at, PIECE));
+    let bits = 0;
+    for (let i = 0; i < piece.length; i++) bits |= piece[i] = codes[at + i];
+    // The first is several times slower.
+    text += (bits > 0xffff ? String.fromCodePoint : String.fromCharCode).apply(null, piece);
   }
   return text;
 }

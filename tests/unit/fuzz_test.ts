@@ -46,9 +46,11 @@ const fuzz = (name, ...property) =>
 
 const REPORT = fc.tuple(
   fc.constantFrom("7501;", "99;", "777;notify;", "9;", "9;4;", "9;9;", "7;file://", "133;", "633;"),
-  soup(..."; : = / % ? A B C D d=0 e=1 i= p=body id= msg= title= aGk= progress=".split(" ").concat(
-    ["state=blocked", "state=clear", "state=done", "kind=auth", "%zz", "C:\\"],
-  )),
+  soup(
+    ..."; : = / % ? A B C D d=0 e=1 i= p=body id= msg= title= aGk= progress=".split(" ").concat(
+      ["state=blocked", "state=clear", "state=done", "kind=auth", "%zz", "C:\\"],
+    ),
+  ),
 ).map(([opening, body]) => `\x1b]${opening}${body.replace(/[\x00-\x1f\x80-\x9f]/g, "")}\x1b\\`);
 
 fuzz("no report of an app shows on the screen, or in a restore's", fc.array(REPORT), (reports) => {
@@ -70,7 +72,7 @@ fuzz("an image leaves the cursor on the screen", soup(...'"#!-$;~?9'), (image) =
 
 fuzz(
   "a text is cut into cmd's commands with nothing lost, or is refused",
-  soup(..."()^\"&|>\n ", "if a==b ", "for %i in ", "do ", "else ", "rem ", "rd x", "echo off"),
+  soup(...'()^"&|>\n ', "if a==b ", "for %i in ", "do ", "else ", "rem ", "rd x", "echo off"),
   async (text) => {
     const commands = await refusalOr(() => cmdCommands(text));
     const words = (lines) => lines.replaceAll("||rem", "").replace(/\s/g, "");
@@ -93,7 +95,21 @@ fuzz(
 
 fuzz(
   "no damaged line of styles lets a snapshot match another colour",
-  fc.array(soup("0 0-1 ", "fg=", "text", "width", "green", "bold", "link=", '"', ' "ab"', "\\", "9999999999-")),
+  fc.array(
+    soup(
+      "0 0-1 ",
+      "fg=",
+      "text",
+      "width",
+      "green",
+      "bold",
+      "link=",
+      '"',
+      ' "ab"',
+      "\\",
+      "9999999999-",
+    ),
+  ),
   (lines) => {
     using screen = new Screen({ size: SIZE, scrollback: 0 });
     screen.write("\x1b[35mab");
@@ -121,11 +137,21 @@ function scenarioValues() {
 
 const STEP = fc.constantFrom({}, { expect: "a" }, { key: "a" }, { click: "a" }, { snapshot: "a" });
 
-fuzz("a scenario loads or is refused", STEP, scenarioValues(), fc.boolean(), (step, extra, inStep) => {
-  const scenario = inStep ? { steps: [{ ...step, ...extra }] } : { steps: [{ exit: 0 }], ...extra };
-  const files = new MemoryFiles({ "a.jsonc": JSON.stringify({ command: ["app"], ...scenario }) });
-  return refusalOr(() => loadScenario(files, { path: "a.jsonc", name: "a" }, "linux")).then(() => {});
-});
+fuzz(
+  "a scenario loads or is refused",
+  STEP,
+  scenarioValues(),
+  fc.boolean(),
+  (step, extra, inStep) => {
+    const scenario = inStep
+      ? { steps: [{ ...step, ...extra }] }
+      : { steps: [{ exit: 0 }], ...extra };
+    const files = new MemoryFiles({ "a.jsonc": JSON.stringify({ command: ["app"], ...scenario }) });
+    return refusalOr(() => loadScenario(files, { path: "a.jsonc", name: "a" }, "linux")).then(
+      () => {},
+    );
+  },
+);
 
 fuzz(
   "a config is read or refused",

@@ -10,7 +10,11 @@ import { MAX_SCROLLBACK } from "../../src/session/protocol/start_options.ts";
 import { MAX_CONNECTIONS } from "../../src/session/supervisor/supervise.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { MAX_SIDE } from "../../src/support/size.ts";
-import { MAX_CONDITIONS, MAX_REGEX_LENGTH, MAX_SOUGHT_LENGTH } from "../../src/terminal/condition.ts";
+import {
+  MAX_CONDITIONS,
+  MAX_REGEX_LENGTH,
+  MAX_SOUGHT_LENGTH,
+} from "../../src/terminal/condition.ts";
 import { MAX_INPUT_LENGTH } from "../../src/terminal/input.ts";
 import { DENO_RUN, DURE, fixtureApp, projectPath, Sandbox } from "../support/dure.ts";
 
@@ -91,7 +95,9 @@ async function atEveryLimit(t) {
 
 const isWanted = Deno.build.os === "windows" && Deno.env.has("DURE_LIMITS");
 Deno.test({
-  name: `a session lives through all of its limits${isWanted ? "" : " (needs DURE_LIMITS on Windows)"}`,
+  name: `a session lives through all of its limits${
+    isWanted ? "" : " (needs DURE_LIMITS on Windows)"
+  }`,
   ignore: !isWanted,
   fn: atEveryLimit,
 });

@@ -117,15 +117,18 @@ export class Row {
 
   text(from: number, to: number): string {
     let text = "";
-    let units: number[] = [];
+    // Made at its full length: one that grows leaves garbage, and a wait reads each row of a flood.
+    const units = new Array<number>(Math.max(to - from, 0));
+    let count = 0;
     for (let column = from; column < to; column++) {
       const content = this.content(column) & ~WIDE;
-      if (content <= 0xffff) units.push(content || SPACE);
+      if (content <= 0xffff) units[count++] = content || SPACE;
       else if (content !== TAIL) {
-        text += String.fromCharCode.apply(null, units) + this.character(column);
-        units = [];
+        text += String.fromCharCode.apply(null, units.slice(0, count)) + this.character(column);
+        count = 0;
       }
     }
+    units.length = count;
     return text + String.fromCharCode.apply(null, units);
   }
 
