@@ -15,18 +15,37 @@ export type { Screen } from "./src/screen/screen.ts";
 export type { Until } from "./src/terminal/condition.ts";
 
 // Sessions
-export { events, kill, list, open, shell, start } from "./cli/api/sessions.ts";
-export type { StartOptions, StoreOptions } from "./cli/api/sessions.ts";
+export {
+  events,
+  kill,
+  list,
+  open,
+  openOrStart,
+  restart,
+  shell,
+  start,
+} from "./cli/api/sessions.ts";
+export type {
+  ListOptions,
+  RestartOptions,
+  StartOptions,
+  StoreOptions,
+} from "./cli/api/sessions.ts";
 export type { PeekOptions, Session, WaitResult } from "./src/session/client/session.ts";
 export { waitAny } from "./src/session/client/session.ts";
 export type { Conditions, SendOptions, WaitOptions } from "./src/session/client/wait_options.ts";
 export type { SessionEvent } from "./src/session/client/events.ts";
 export type { Lines, ReadOptions } from "./src/session/client/streams.ts";
+export type { SessionActivity } from "./src/terminal/activity.ts";
 export type { KeyboardInput, SessionInput } from "./src/terminal/input.ts";
 export { ExecTimeoutError } from "./src/session/client/exec.ts";
 export type { ExecOptions, ExecResult, ExecStream } from "./src/session/client/exec.ts";
 export type { PeekFormat } from "./src/session/protocol/messages.ts";
-export type { SessionInfo } from "./src/session/client/session_info.ts";
+export type {
+  InterruptedInfo,
+  ListedSession,
+  SessionInfo,
+} from "./src/session/client/session_info.ts";
 
 // The terminal adapter
 export { createAdapter, type PlatformOptions } from "./cli/api/adapter.ts";

@@ -10,16 +10,10 @@ import type { Command } from "./command.ts";
 import { commandNamed, firstWords } from "./commands.ts";
 import { commandHelp, overview } from "./help.ts";
 import { Invocation } from "./invocation.ts";
+import { adviceForWord } from "./other_words.ts";
 import { reportError, stderr, stdout } from "./output.ts";
 import { keepOnlyFfi } from "./roles/own_command.ts";
 import { VERSION } from "./version.ts";
-
-/** What people type who know tmux or screen. */
-const OTHER_NAMES: Readonly<Record<string, string>> = {
-  attach: "resume",
-  start: "run",
-  stop: "kill",
-};
 
 /**
  * Carries out a command line and gives its exit status. Every failure becomes a message.
@@ -69,12 +63,10 @@ function find(name: string): Command {
   const command = commandNamed(name);
   if (command) return command;
   const isFlag = name.startsWith("-");
-  const meant = Object.hasOwn(OTHER_NAMES, name)
-    ? OTHER_NAMES[name]
-    : closest(name, firstWords(isFlag));
+  const meant = closest(name, firstWords(isFlag));
   throw new UsageError(
     `There is no ${isFlag ? "option" : "command"} ${JSON.stringify(name)}\n` +
-      (meant ? `Did you mean "dure ${meant}"?` : 'See "dure --help"'),
+      (adviceForWord(name) ?? (meant ? `Did you mean "dure ${meant}"?` : 'See "dure --help"')),
   );
 }
 

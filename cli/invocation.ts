@@ -2,7 +2,15 @@ import { parseArgs } from "@std/cli/parse-args";
 import { parseDuration } from "../src/support/duration.ts";
 import { UsageError } from "../src/support/errors.ts";
 import { closest } from "../src/support/suggest.ts";
-import { type Command, type Flags, flagsOf, takesSeveralSessions, usageOf } from "./command.ts";
+import {
+  type Command,
+  flagOfLetter,
+  type Flags,
+  flagsOf,
+  sessionChoosersOf,
+  takesSeveralSessions,
+  usageOf,
+} from "./command.ts";
 
 const YEAR_MS = 365 * 86_400_000;
 
@@ -30,6 +38,7 @@ export class Invocation {
     let flagsEnded = false;
     for (let arg; (arg = rest.shift()) !== undefined;) {
       if (!flagsEnded && arg === "--") flagsEnded = true;
+      else if (!flagsEnded && this.#isLetters(arg)) rest.unshift(...this.#spelledOut(arg));
       else if (!flagsEnded && /^-(-|[a-z])/i.test(arg)) {
         this.#words.push({ flag: this.#withValue(arg, rest) });
       } else if (command.takesProgram && (flagsEnded || this.#hasAllOperands)) {
@@ -101,7 +110,21 @@ export class Invocation {
   }
 
   get #hasAllOperands(): boolean {
-    return this.operands.length >= (this.command.operands?.length ?? 0);
+    const { session, operands = [] } = this.command;
+    const lacksSession = session !== undefined && this.inOrder(["id"]).length === 0;
+    return this.operands.length >= operands.length + Number(lacksSession);
+  }
+
+  /** Whether `arg` is one or more short flags, of which only the last may take a value: `-ds`. */
+  #isLetters(arg: string): boolean {
+    return /^-[a-z]+$/i.test(arg) && [...arg.slice(1)].every((letter, index) => {
+      const name = flagOfLetter(this.#flags, letter);
+      return name && (!this.#flags[name].value || index === arg.length - 2);
+    });
+  }
+
+  #spelledOut(letters: string): string[] {
+    return [...letters.slice(1)].map((letter) => `--${flagOfLetter(this.#flags, letter)}`);
   }
 
   /** Joins a flag to its value. `parseArgs` would take the value in `--until "-->"` for a flag. */
@@ -123,7 +146,6 @@ export class Invocation {
       string: valued,
       collect: valued,
       boolean: flags.flatMap(([name, { value }]) => value ? [] : [name]),
-      alias: Object.fromEntries(flags.flatMap(([name, { short }]) => short ? [[name, short]] : [])),
       unknown: (arg: string) => {
         throw this.#unknownFlag(arg.split("=")[0]);
       },
@@ -141,18 +163,19 @@ export class Invocation {
   }
 
   #unknownFlag(written: string): UsageError {
+    const cause = `"dure ${this.command.name}" has no option ${written}`;
     const name = written.replace(/^--?/, "");
     if (name === "host") {
       return this.fault("--host goes first", `As in: dure --host DESTINATION ${this.command.name}`);
     }
+    const forTmux = /^-[^-]{1,3}$/.test(written) &&
+      [...name].map((letter) => this.command.advice?.[`-${letter}`]).find(Boolean);
+    if (forTmux) return this.fault(cause, forTmux);
     const known = Object.keys(this.#flags);
     const takesText = this.command.operands?.includes("[TEXT]…");
     const meant = closest(name, known) ?? (takesText ? "" : known.find((flag) => flag[0] === name));
     const advice = takesText ? "If it is text and not an option, put -- before it" : undefined;
-    return this.fault(
-      `"dure ${this.command.name}" has no option ${written}`,
-      meant ? `Did you mean --${meant}?` : advice,
-    );
+    return this.fault(cause, meant ? `Did you mean --${meant}?` : advice);
   }
 
   #takeSessions(): string[] {
@@ -168,14 +191,23 @@ export class Invocation {
   }
 
   #checkOperands(): void {
-    const { session = "optional", operands = [], takesProgram, takesShell } = this.command;
-    const required = operands.filter((name) => !name.startsWith("["));
-    const missing = session !== "optional" && session !== "any" && this.sessions.length === 0
-      ? "SESSION"
-      : required[this.operands.length] ??
-        (takesProgram && !takesShell && !this.program[0] ? "COMMAND" : "");
+    const { session = "optional", operands = [], takesProgram, takesShell, mayStart } =
+      this.command;
     const usage = `Usage: ${usageOf(this.command)}`;
-    if (missing) throw this.fault(`${missing.replace("…", "")} is missing`, usage);
+    const choices = [
+      ...this.sessions.length > 0 ? ["SESSION"] : [],
+      ...sessionChoosersOf(this.command).filter((name) => this.has(name)).map((it) => `--${it}`),
+    ];
+    if (choices.length > 1) throw this.fault(`Give ${choices.join(" or ")}, but only one`, usage);
+
+    const required = operands.filter((name) => !name.startsWith("["));
+    const lacksProgram = takesProgram && !this.program[0] &&
+      (this.program.length > 0 || !(takesShell || mayStart));
+    const missing = session !== "optional" && session !== "any" && choices.length === 0
+      ? mayStart ? "NAME" : "SESSION"
+      : required[this.operands.length]?.replace("…", "") ?? (lacksProgram ? "COMMAND" : "");
+    const advice = this.command.advice?.[missing];
+    if (missing) throw this.fault(`${missing} is missing`, advice ? `${usage}\n${advice}` : usage);
     const extra = operands.at(-1)?.endsWith("…") ? undefined : this.operands[operands.length];
     if (extra !== undefined) {
       throw this.fault(`Unexpected argument ${JSON.stringify(extra)}`, usage);

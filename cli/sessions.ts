@@ -8,15 +8,12 @@ import { infoOf } from "../src/session/client/session_info.ts";
 import type { SessionRecord } from "../src/session/store/record.ts";
 import type { StoredSession } from "../src/session/store/store.ts";
 import { DureError } from "../src/support/errors.ts";
-import { windowsContext } from "./api/sessions.ts";
+import { contextOf } from "./context.ts";
 import type { Invocation } from "./invocation.ts";
-import { reportDetail, reportWarning, stderr } from "./output.ts";
+import { reportWarning, stderr } from "./output.ts";
 import { askLine } from "./standard_input.ts";
 
-export function contextOf(invocation: Invocation): Context {
-  const trace = invocation.has("verbose") ? reportDetail : undefined;
-  return windowsContext({ main: invocation.main, trace });
-}
+export { contextOf };
 
 /** The session that the command line names or, if it names none, that the user means. */
 export function recordOf(context: Context, invocation: Invocation): Promise<SessionRecord> {
@@ -48,7 +45,9 @@ export function reportDropped(lines = 0): void {
 
 async function ask(entries: StoredSession[], command: string): Promise<string> {
   const { sessionTable } = await import("./session_table.ts");
-  const isShown = stderr.line(await sessionTable(entries.map(infoOf), Date.now(), stderr));
+  const isShown = stderr.line(
+    (await sessionTable(entries.map((each) => infoOf(each)), { output: stderr })).join("\n"),
+  );
   const noChoice = (why: string) =>
     new DureError(`${why}\nName the session, as in: dure ${command} ${entries[0].record.id}`);
   const answer = isShown ? await askLine("Which session? ") : undefined;

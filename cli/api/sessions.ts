@@ -1,19 +1,30 @@
 /** Sessions, wired to Windows. */
 import * as z from "zod/mini";
-import { windowsHost } from "../../ffi/win32/host.ts";
-import { type Context, createContext } from "../../src/session/client/context.ts";
+import type { Context } from "../../src/session/client/context.ts";
 import { type SessionEvent, streamEvents } from "../../src/session/client/events.ts";
-import { findSession } from "../../src/session/client/find.ts";
+import { findInterrupted, findSession } from "../../src/session/client/find.ts";
+import { findOrStart } from "../../src/session/client/find_or_start.ts";
+import { findToKill, killAll } from "../../src/session/client/kill.ts";
+import { planRestart, restartSession } from "../../src/session/client/restart.ts";
 import { Session } from "../../src/session/client/session.ts";
-import { infoOf, type SessionInfo } from "../../src/session/client/session_info.ts";
-import { startSession } from "../../src/session/client/start.ts";
+import {
+  type ListedSession,
+  type SessionInfo,
+  withInterrupted,
+} from "../../src/session/client/session_info.ts";
+import { type NewSession, startSession } from "../../src/session/client/start.ts";
+import { surveySessions } from "../../src/session/client/survey.ts";
 import {
   type SessionOptions,
   sessionOptionsSchema,
+  startShape,
 } from "../../src/session/protocol/start_options.ts";
-import { firstUnreadable, type Trace } from "../../src/session/store/store.ts";
+import { firstUnreadable } from "../../src/session/store/store.ts";
 import { lazily, parseArgument } from "../../src/support/schema.ts";
-import { type Origin, roleCommand } from "../roles/own_command.ts";
+import type { Origin } from "../roles/own_command.ts";
+import { windowsContext } from "./windows_context.ts";
+
+export { windowsContext };
 
 /** Which sessions are meant. */
 export interface StoreOptions {
@@ -27,6 +38,18 @@ export interface StartOptions extends SessionOptions, StoreOptions, Pick<Origin,
   readonly killOnDispose?: boolean;
 }
 
+/** What a restart may do otherwise than the first start. */
+export type RestartOptions = Pick<
+  StartOptions,
+  "directory" | "env" | "tied" | "home" | "executable" | "killOnDispose"
+>;
+
+/** Which sessions to list. */
+export interface ListOptions extends StoreOptions {
+  /** Whether to include those that were interrupted. */
+  readonly all?: boolean;
+}
+
 const storeSchema = lazily(() => z.strictObject({ home: z.optional(z.string()) }));
 
 const startSchema = lazily(() =>
@@ -37,21 +60,24 @@ const startSchema = lazily(() =>
   })
 );
 
+const restartSchema = lazily(() =>
+  z.pick(
+    startSchema(),
+    {
+      ...{ directory: true, env: true, tied: true },
+      ...{ home: true, executable: true, killOnDispose: true },
+    } as const,
+  )
+);
+
+const listSchema = lazily(() => z.extend(storeSchema(), { all: z.optional(z.boolean()) }));
+
 const eventsSchema = lazily(() =>
   z.extend(storeSchema(), { signal: z.optional(z.instanceof(AbortSignal)) })
 );
 
 function contextFor(options: StoreOptions): Context {
   return windowsContext(parseArgument(storeSchema(), options, "The options"));
-}
-
-/** Throws anywhere but on Windows. */
-export function windowsContext(options: Origin & StoreOptions & { trace?: Trace }): Context {
-  return createContext(windowsHost(), {
-    home: options.home,
-    trace: options.trace,
-    supervisorCommand: () => roleCommand("__supervisor", options),
-  });
 }
 
 /**
@@ -74,7 +100,11 @@ export function windowsContext(options: Origin & StoreOptions & { trace?: Trace 
  * @throws {DureError} If the app cannot be started or the name is taken. Nothing is left running.
  */
 export function start(command: readonly string[], options: StartOptions = {}): Promise<Session> {
-  return startHandle(command, options, { shell: false });
+  return startHandle(
+    startSchema(),
+    options,
+    (context, given) => startSession(context, command, { ...given, attach: false }),
+  );
 }
 
 /**
@@ -100,26 +130,85 @@ export function shell(
   command: readonly string[] = [],
   options: StartOptions = {},
 ): Promise<Session> {
-  return startHandle(command, options, { shell: true });
+  return startHandle(
+    startSchema(),
+    options,
+    (context, given) => startSession(context, command, { ...given, shell: true, attach: false }),
+  );
 }
 
+/**
+ * The session of a name, which is started if there is none. Programs that call this at once all get
+ * the same one. An interrupted session of that name is replaced: see {@link restart}.
+ *
+ * @param command What to start. The default is what {@link shell} starts.
+ *
+ * @example
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { openOrStart } from "@dure/dure";
+ *
+ * await using first = await openOrStart("single", ["cmd"], { killOnDispose: true });
+ * await using second = await openOrStart("single", ["cmd"]);
+ * assertEquals(second.id, first.id);
+ * ```
+ *
+ * @throws {DureError} As {@link start} does.
+ */
+export function openOrStart(
+  name: string,
+  command?: readonly string[],
+  options: Omit<StartOptions, "name"> = {},
+): Promise<Session> {
+  return startHandle(z.omit(startSchema(), { name: true }), options, (context, given) => {
+    parseArgument(startShape().name, name, "The name");
+    const request = { ...given, name, shell: command === undefined, attach: false };
+    return findOrStart(context, name, () => startSession(context, command ?? [], request));
+  });
+}
+
+/**
+ * Starts an interrupted session again, under its name and in its last directory. It does not ask.
+ * Any of the user's programs could have written the command, so an elevated program should check
+ * what {@link list} shows first.
+ *
+ * @example
+ * ```ts
+ * import { list, restart } from "@dure/dure";
+ *
+ * for (const { id, state, name } of await list({ all: true })) {
+ *   if (state === "interrupted" && name === "web") await restart(id, { env: { PORT: "8080" } });
+ * }
+ * ```
+ *
+ * @throws {NoSuchSessionError}
+ * @throws {DureError} If it is not interrupted, or cannot be started. It then stays as it was.
+ */
+export function restart(session: number | string, options: RestartOptions = {}): Promise<Session> {
+  return startHandle(restartSchema(), options, async (context, changes) => {
+    const plan = planRestart(context, await findInterrupted(context, session), changes);
+    const { record, channel } = await restartSession(context, plan, { attach: false });
+    return { record: { ...record, warnings: [...plan.warnings, ...record.warnings] }, channel };
+  });
+}
+
+/** @param begin Is given the options that are about the session, and not about the handle. */
 async function startHandle(
-  command: readonly string[],
+  schema: z.ZodMiniType<StartOptions>,
   options: StartOptions,
-  { shell }: { shell: boolean },
+  begin: (
+    context: Context,
+    options: SessionOptions,
+  ) => Promise<Pick<NewSession, "record"> & Partial<NewSession>>,
 ): Promise<Session> {
   const { home, executable, killOnDispose, ...given } = parseArgument(
-    startSchema(),
+    schema,
     options,
     "The options",
   );
   const context = windowsContext({ home, executable });
-  const { record, channel } = await startSession(context, command, {
-    ...given,
-    shell,
-    attach: false,
-  });
-  await channel.close();
+  const { record, channel } = await begin(context, given);
+  await channel?.close();
   return new Session(context, record, { killOnDispose });
 }
 
@@ -146,7 +235,8 @@ export async function open(session: number | string, options: StoreOptions = {})
 }
 
 /**
- * The user's sessions, by ascending id.
+ * The user's sessions, by ascending id, with what goes on in each. A supervisor that does not answer
+ * delays this by a second at most, and its session gets a warning.
  *
  * @example
  * ```ts
@@ -160,11 +250,15 @@ export async function open(session: number | string, options: StoreOptions = {})
  *
  * @throws {DureError} If a record cannot be read, since that session would be missing.
  */
-export async function list(options: StoreOptions = {}): Promise<SessionInfo[]> {
-  const { entries, problems } = await contextFor(options).store.list();
+export function list(options?: StoreOptions & { readonly all?: false }): Promise<SessionInfo[]>;
+export function list(options: ListOptions): Promise<ListedSession[]>;
+export async function list(options: ListOptions = {}): Promise<ListedSession[]> {
+  const { home, all } = parseArgument(listSchema(), options, "The options");
+  const context = windowsContext({ home });
+  const { entries, interrupted, problems } = await context.store.list();
   const unreadable = firstUnreadable(problems);
   if (unreadable) throw unreadable;
-  return entries.map(infoOf);
+  return withInterrupted(await surveySessions(context, entries), all ? interrupted : []);
 }
 
 /**
@@ -188,7 +282,8 @@ export function events(
 }
 
 /**
- * Ends the session that has an id or a name, and everything running in it.
+ * Ends the session that has an id or a name, and everything running in it. An interrupted one is
+ * forgotten.
  *
  * @example
  * ```ts
@@ -203,5 +298,6 @@ export function events(
  * @throws {NoSuchSessionError}
  */
 export async function kill(session: number | string, options: StoreOptions = {}): Promise<void> {
-  await (await open(session, options)).kill();
+  const context = contextFor(options);
+  for (const error of await killAll(context, [await findToKill(context, session)])) throw error;
 }

@@ -1,8 +1,8 @@
 // The tools that change nothing.
 
 import * as z from "zod/mini";
-import { infoOf } from "../../src/session/client/session_info.ts";
 import { type Lines, readOptionsSchema, streamLines } from "../../src/session/client/streams.ts";
+import { surveySessions } from "../../src/session/client/survey.ts";
 import { CappedText, countLineEnds } from "./capped_text.ts";
 import {
   defineTool,
@@ -54,13 +54,14 @@ export const LOOK_TOOLS: readonly Tool[] = [
   }),
   defineTool({
     name: "list",
-    description:
-      "List the sessions that this server may reach, also those of earlier conversations.",
+    description: "List the sessions that this server may reach, also those of earlier " +
+      'conversations. An activity of "blocked" means that one waits for an answer.',
     isReadOnly: true,
     input: {},
     async call(_input, { scope }) {
       const { entries, problems } = await scope.context.store.list();
-      const sessions = entries.filter(({ record }) => scope.includes(record)).map(infoOf)
+      const reached = entries.filter(({ record }) => scope.includes(record));
+      const sessions = (await surveySessions(scope.context, reached))
         .map((info) => ({ ...info, startedAt: info.startedAt.toISOString() }));
       const unreadableRecords = problems.filter(({ isUnreadable }) => isUnreadable).length;
       return { sessions, ...unreadableRecords > 0 && { unreadableRecords } };

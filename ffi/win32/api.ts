@@ -197,6 +197,10 @@ const SHELL32 = {
     /* pszPath */ OUT] },
 } as const;
 
+const USER32 = {
+  GetSystemMetrics: { result: "i32", parameters: [/* nIndex */ "i32"] },
+} as const;
+
 // deno-fmt-ignore
 const NTDLL = {
   RtlGetVersion: { result: NTSTATUS, parameters: [/* lpVersionInformation */ OUT] },
@@ -224,10 +228,11 @@ export const BCRYPT = {
     /* cbInput */ DWORD, /* pbOutput */ OUT, /* cbOutput */ DWORD] },
 } as const;
 
-// All four are known DLLs, which Windows loads from System32 whatever the search path holds.
+// These are all known DLLs, which Windows loads from System32 whatever the search path holds.
 export const kernel32 = library("kernel32.dll", KERNEL32);
 export const advapi32 = library("advapi32.dll", ADVAPI32);
 export const shell32 = library("shell32.dll", SHELL32);
+export const user32 = library("user32.dll", USER32);
 export const ntdll = library("ntdll.dll", NTDLL);
 
 export const INFINITE = 0xffff_ffff;

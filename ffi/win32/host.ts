@@ -1,6 +1,7 @@
 import { systemClock } from "../../src/ports/clock.ts";
 import type { Host } from "../../src/ports/host.ts";
 import { DureError } from "../../src/support/errors.ts";
+import { user32 } from "./api.ts";
 import { ownCodePages } from "./code_pages.ts";
 import { defaultHome } from "./default_home.ts";
 import { ownVariable, userEnvironment } from "./environment.ts";
@@ -10,6 +11,8 @@ import { absolutePath, canonicalPath } from "./paths.ts";
 import { windowsProcesses } from "./processes.ts";
 import { ConptyBinding, type ConptyOptions } from "./pseudoconsole.ts";
 import { pipeTransport } from "./transport.ts";
+
+const SM_SHUTTINGDOWN = 0x2000;
 
 /** The ports that sessions run on. Throws anywhere but on Windows. */
 export function windowsHost(options?: ConptyOptions): Host {
@@ -31,6 +34,7 @@ export function windowsHost(options?: ConptyOptions): Host {
       absolutePath,
       canonicalPath,
       defaultHome,
+      isShuttingDown: () => user32().GetSystemMetrics(SM_SHUTTINGDOWN) !== 0,
     },
     openFolder: (path) => new WindowsFolder(path),
     openLog: openLogFile,

@@ -18,6 +18,8 @@ export interface Surroundings {
   canonicalPath(path: string): string;
   /** The store's folder when the user names none. */
   defaultHome(): string;
+  /** Whether the system is ending this user's programs, for a logoff, a reboot or a shutdown. */
+  isShuttingDown(): boolean;
 }
 
 /** Everything that sessions need from the operating system, apart from the user's console. */

@@ -20,6 +20,7 @@ export class MemoryMachine {
   processTable = [];
   /** What the next supervisor finds of its job. */
   tie = "none";
+  isShuttingDown = false;
   /** Takes the place of the real screen model. */
   loadScreen;
   /** Each is called before every port call, and may throw, or kill or suspend the caller. */
@@ -80,6 +81,7 @@ class MemoryProcess {
         absolutePath,
         canonicalPath: (path) => this.callNow("canonicalPath", () => absolutePath(path)),
         defaultHome: () => HOME,
+        isShuttingDown: () => machine.isShuttingDown,
       },
       openFolder: (path) => machine.disk.folder(path, this),
       openLog: (path) => machine.disk.log(path, this),

@@ -111,7 +111,9 @@ export class World extends MemoryMachine {
   }
 
   async list(options) {
-    return (await this.finish(this.client(options).context.store.list())).entries.map(infoOf);
+    return (await this.finish(this.client(options).context.store.list())).entries.map((each) =>
+      infoOf(each)
+    );
   }
 
   async states() {

@@ -18,20 +18,6 @@ function runProgram(sandbox, source) {
   return sandbox.run([Deno.execPath(), "run", "--quiet", "--allow-ffi", "--no-prompt", program]);
 }
 
-windowsTest("the examples in the library's documentation run", async () => {
-  await using sandbox = new Sandbox();
-  const source = Deno.readTextFileSync(projectPath("cli/api/sessions.ts")).replace(/^ \* ?/gm, "");
-  const examples = [...source.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code]) => code);
-  assertEquals(examples.length, source.match(/^@example/gm).length);
-  examples.forEach((code, i) => sandbox.write(`project/example_${i}.ts`, code));
-
-  const imports = examples.map((_, i) => `await import("./example_${i}.ts");`);
-  const { code, stderr } = await runProgram(sandbox, imports.join("\n"));
-
-  assertEquals(code, 0, stderr);
-  assertEquals(await sandbox.records(), []);
-});
-
 windowsTest("a program ends by itself with an idle handle, and its session runs on", async () => {
   await using sandbox = new Sandbox();
 

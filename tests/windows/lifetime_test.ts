@@ -8,6 +8,7 @@ import { waitForExit } from "../../ffi/win32/exit_watch.ts";
 import { GENERIC_WRITE, openHandle } from "../../ffi/win32/handle.ts";
 import { planLaunch } from "../../ffi/win32/launch.ts";
 import { inheritableAttributes } from "../../ffi/win32/security.ts";
+import { quoteCommand } from "../../src/support/quote.ts";
 import {
   assertAnswers,
   assertFailure,
@@ -152,7 +153,7 @@ windowsTest("a supervisor's death ends its whole tree, and its client says so", 
   assertEquals(await terminal.exit(), 1);
   assertStringIncludes(terminal.screen.text(), "Session 1 is gone");
   await eventually("the app, its child and its host to end", () => !below.some(isRunning));
-  assertFailure(await sandbox.dure(["kill", "1"]), 3, "There is no session 1");
+  assertFailure(await sandbox.dure(["peek", "1"]), 3, "There is no session 1: it was interrupted");
 });
 
 windowsTest("kill takes an id, --id or a name, and ends that session alone", async () => {
@@ -166,6 +167,26 @@ windowsTest("kill takes an id, --id or a name, and ends that session alone", asy
   assertEquals(apps.map(isRunning), [false, true, false]);
   await sandbox.output(["kill", "B"]);
   assertEquals([apps.some(isRunning), await sandbox.records()], [false, []]);
+});
+
+windowsTest("kill takes several, --exited or --all, also from inside a session", async () => {
+  await using sandbox = new Sandbox();
+  const names = async () =>
+    JSON.parse(await sandbox.output(["list", "--all", "--json"])).map(({ name }) => name);
+  const start = (name, command = SHELL) => sandbox.start(["--name", name, ...command]);
+  const inside = await start("inside");
+  await start("ended", ["cmd", "/d", "/c", "exit"]);
+  for (const name of ["lost", "a", "b"]) await start(name);
+  await terminate((await sandbox.records())[2].owner);
+  await eventually("an exit", async () => (await sandbox.records())[1].exitCode === 0);
+
+  assertFailure(await sandbox.dure(["kill", "typo", "a"]), 3, 'no session named "typo"');
+  await sandbox.output(["kill", "--exited"]);
+  assertEquals(await names(), ["inside", "lost", "b"]);
+
+  await inside.send(`${quoteCommand([...DURE, "kill", "--all"])}\r`).catch(() => {});
+  await eventually("their end", async () => (await sandbox.records()).length === 0);
+  assertEquals(await names(), []);
 });
 
 /** A copy of the exe, or else of the bundle and its chunks, in a folder of its own. */

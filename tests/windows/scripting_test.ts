@@ -22,7 +22,9 @@ windowsTest("a script starts, drives, reads and collects a shell with no termina
   assertMatch(await peek("--format", "svg"), /^<svg[^]*<\/svg>\n$/);
   assertEquals(JSON.parse(await peek("--format", "json")).size, { columns: 40, rows: 5 });
 
-  const [{ pid, startedAt, ...listed }] = JSON.parse(await sandbox.output(["list", "--json"]));
+  const [{ pid, startedAt, idleSeconds, title: _, ...listed }] = JSON.parse(
+    await sandbox.output(["list", "--json"]),
+  );
   assertEquals(listed, {
     id: 1,
     name: "Work",
@@ -30,9 +32,12 @@ windowsTest("a script starts, drives, reads and collects a shell with no termina
     exitCode: null,
     directory: sandbox.folder,
     command: SHELL,
+    ...{ activity: "unknown", detail: null, notice: null, currentDirectory: null },
+    ...{ foreground: "cmd", terminals: 0 },
   });
   assertEquals(new Date(startedAt).toISOString(), startedAt);
-  assertMatch(await sandbox.output(["list"]), RegExp(`\n1 +Work +detached +${pid} `));
+  assertEquals([pid, idleSeconds >= 0], [(await sandbox.records())[0].owner.pid, true]);
+  assertMatch(await sandbox.output(["list"]), /\n1 +Work +detached +unknown +\d+s /);
 
   const end = await sandbox.dure(["send", "1", "exit 9", "--key", "enter", "--until-exit"]);
   assertEquals([end.code, await sandbox.records()], [9, []]);

@@ -1,33 +1,87 @@
 import { displayPath } from "../../support/display_path.ts";
 import { DureError, NoSuchSessionError } from "../../support/errors.ts";
 import { closest } from "../../support/suggest.ts";
-import { parseSelector } from "../store/name.ts";
+import type { InterruptedSession } from "../store/interruptions.ts";
+import { foldName, parseSelector } from "../store/name.ts";
 import type { SessionRecord } from "../store/record.ts";
 import { firstUnreadable, type StoredSession } from "../store/store.ts";
 import type { Context } from "./context.ts";
 
+/** What an id or a name stands for. A live session comes before an interrupted one. */
+export interface Found {
+  readonly record?: SessionRecord;
+  readonly interrupted?: InterruptedSession;
+  /** The names that there are, if it stands for nothing. */
+  readonly names?: readonly string[];
+}
+
+/** @param wanted As {@link parseSelector} gives it. */
+export async function lookUp({ store }: Context, wanted: string | number): Promise<Found> {
+  const isMeant = ({ id, name = "" }: { id: number; name?: string }) =>
+    typeof wanted === "number" ? id === wanted : foldName(name) === foldName(wanted);
+  const entry = await (typeof wanted === "number" ? store.get(wanted) : store.holderOf(wanted));
+  if (entry) return { record: entry.record };
+
+  const { entries, interrupted, problems } = await store.list();
+  const records = entries.map(({ record }) => record);
+  if (records.some(isMeant)) return { record: records.find(isMeant) };
+  // The name may be in the very record that cannot be read.
+  const unreadable = typeof wanted === "string" && firstUnreadable(problems);
+  if (unreadable) throw unreadable;
+  const [latest] = interrupted.filter(isMeant).sort((a, b) => b.startedAt - a.startedAt);
+  const names = [...records, ...interrupted].flatMap(({ name }) => name ?? []);
+  return { interrupted: latest, names };
+}
+
 /** The session that has an id or a name. */
 export async function findSession(
-  { store }: Context,
+  context: Context,
   selector: string | number,
 ): Promise<SessionRecord> {
   const wanted = parseSelector(selector);
-  if (typeof wanted === "number") {
-    const entry = await store.get(wanted);
-    if (entry) return entry.record;
-    throw new NoSuchSessionError(`There is no session ${wanted}\n"dure list" shows the sessions`);
-  }
-  const { entries, problems } = await store.list(wanted);
-  if (entries.length > 0) return entries[0].record;
-  // The name may be in the very record that cannot be read.
-  const unreadable = firstUnreadable(problems);
-  if (unreadable) throw unreadable;
-  const names = (await store.list()).entries.flatMap(({ record }) => record.name ?? []);
-  const meant = closest(wanted, names);
-  throw new NoSuchSessionError(
-    `There is no session named ${JSON.stringify(wanted)}\n` +
-      (meant ? `Did you mean ${JSON.stringify(meant)}?` : '"dure list" shows the sessions'),
+  const found = await lookUp(context, wanted);
+  if (found.record) return found.record;
+  throw noSuchSession(wanted, found);
+}
+
+/** The interrupted session that has an id or a name. */
+export async function findInterrupted(
+  context: Context,
+  selector: string | number,
+): Promise<InterruptedSession> {
+  const wanted = parseSelector(selector);
+  const { record, interrupted, names } = await lookUp(context, wanted);
+  if (interrupted) return interrupted;
+  if (!record) throw noSuchSession(wanted, { names });
+  throw new DureError(
+    `Session ${record.id} was not interrupted: its app ` +
+      `${record.exitCode === undefined ? "is running" : "has ended by itself"}\n` +
+      `To see it: dure resume ${selectorOf(record)}`,
   );
+}
+
+/** The error for an id or a name that no live session has. */
+export function noSuchSession(wanted: string | number, found: Found): NoSuchSessionError {
+  const isId = typeof wanted === "number";
+  const cause = `There is no session ${isId ? wanted : `named ${JSON.stringify(wanted)}`}`;
+  if (found.interrupted) {
+    return new NoSuchSessionError(
+      `${cause}: it was interrupted\nTo start it again: dure restart ${
+        selectorOf(found.interrupted)
+      }`,
+    );
+  }
+  const meant = !isId && closest(wanted, found.names ?? []);
+  return new NoSuchSessionError(
+    `${cause}\n${
+      meant ? `Did you mean ${JSON.stringify(meant)}?` : '"dure list" shows the sessions'
+    }`,
+  );
+}
+
+/** What to type for a session in any shell: its name, unless that would need quotes. */
+export function selectorOf({ id, name }: { id: number; name?: string | null }): string {
+  return name && /^[\w.-]+$/.test(name) ? name : String(id);
 }
 
 /** The session of each id or name, once for each session. */
@@ -51,13 +105,17 @@ export async function chooseSession(
   context: Context,
   ask: (entries: StoredSession[]) => Promise<string>,
 ): Promise<SessionRecord> {
-  const { entries, problems } = await context.store.list();
+  const { entries, interrupted, problems } = await context.store.list();
   const unreadable = firstUnreadable(problems);
   if (unreadable) {
     throw new DureError(`${unreadable.message}\nName the session that you mean`);
   }
   if (entries.length === 0) {
-    throw new NoSuchSessionError('There are no sessions\nStart one with "dure run COMMAND"');
+    throw new NoSuchSessionError(
+      interrupted.length > 0
+        ? 'There are no sessions but interrupted ones\nStart them again with "dure restart --all"'
+        : 'There are no sessions\nStart one with "dure run COMMAND"',
+    );
   }
   const here = context.host.surroundings.canonicalPath(".");
   const local = entries.filter(({ record: { id, directory } }) => {

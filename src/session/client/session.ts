@@ -6,7 +6,10 @@ import { type Size, sizeSchema } from "../../support/size.ts";
 import type { Until } from "../../terminal/condition.ts";
 import type { SessionInput } from "../../terminal/input.ts";
 import { PEEK_FORMATS, type PeekFormat } from "../protocol/messages.ts";
+import { startShape } from "../protocol/start_options.ts";
+import { FACTS_VERSION } from "../protocol/version.ts";
 import type { SessionRecord } from "../store/record.ts";
+import { requireProtocol } from "./connect.ts";
 import { firstToMeet, SessionConnection } from "./connection.ts";
 import type { Context } from "./context.ts";
 import { type SessionEvent, streamEvents } from "./events.ts";
@@ -74,18 +77,36 @@ const connections = new WeakMap<Session, SessionConnection>();
  */
 export class Session implements AsyncDisposable {
   readonly id: number;
-  readonly name: string | null;
   /** What had gone wrong with the session, or might, when it was opened. */
   readonly warnings: readonly string[];
   #connection: SessionConnection;
+  #name: string | null;
   #killOnDispose: boolean;
 
   constructor(context: Context, record: SessionRecord, { killOnDispose = false } = {}) {
     connections.set(this, this.#connection = new SessionConnection(context, record));
     this.#killOnDispose = killOnDispose;
     this.id = record.id;
-    this.name = record.name ?? null;
+    this.#name = record.name ?? null;
     this.warnings = record.warnings;
+  }
+
+  /** Its name when it was opened, or as this handle has renamed it. */
+  get name(): string | null {
+    return this.#name;
+  }
+
+  /**
+   * Gives the session another name. An interrupted session of that name is replaced.
+   *
+   * @throws {UsageError} For a name that could be taken for an id or an option.
+   * @throws {DureError} If a live session has it.
+   */
+  async rename(name: string): Promise<void> {
+    parseArgument(startShape().name, name, "The name");
+    requireProtocol(this.#connection.record, FACTS_VERSION, "rename it");
+    await this.#connection.ask({ type: "rename", name });
+    this.#name = name;
   }
 
   /**

@@ -1,12 +1,7 @@
 import type { Connection } from "../../ports/transport.ts";
 import { encodeFrame, FrameDecoder, ProtocolError, type WireFrame } from "./frames.ts";
-import {
-  readToClient,
-  readToSupervisor,
-  type ToClient,
-  toFrame,
-  type ToSupervisor,
-} from "./messages.ts";
+import { toFrame } from "./message_frames.ts";
+import { readToClient, readToSupervisor, type ToClient, type ToSupervisor } from "./messages.ts";
 
 /** Messages over a connection, in order in each direction. */
 export class Channel<In, Out extends ToClient | ToSupervisor> implements AsyncDisposable {

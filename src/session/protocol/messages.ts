@@ -14,13 +14,10 @@ import { happeningSchema } from "./events.ts";
 import { execEndingSchema, SHELL_KINDS, shellCommandSchema } from "./exec.ts";
 import type { SessionFacts } from "./facts.ts";
 import { ProtocolError, type WireFrame } from "./frames.ts";
+import { BYTES_FRAME, JSON_FRAME } from "./message_frames.ts";
 import { commandSchema, startShape } from "./start_options.ts";
 
 export { FIRST_PROTOCOL_VERSION, PROTOCOL_VERSION } from "./version.ts";
-
-/** The terminal's own bytes travel bare. Everything else is JSON. */
-const BYTES_FRAME = 100;
-const JSON_FRAME = 101;
 
 /** Far more than a client asks for. */
 const MAX_REPLIES = 256;
@@ -160,6 +157,8 @@ const TO_SUPERVISOR = {
   events: () => message("events", { request: count(), fromStart: z.boolean() }),
   /** Resizes a session that no terminal is attached to. Since version 101. */
   setSize: () => message("setSize", { request: count(), size: size() }),
+  /** Since version 102. */
+  rename: () => message("rename", { request: count(), name: startShape().name }),
   detach: () => message("detach", { request: count() }),
   status: () =>
     message("status", {
@@ -249,17 +248,19 @@ export type Message<T extends (ToSupervisor | ToClient)["type"]> = Extract<
 
 /** A message that gets `done` or `refused`. */
 export type Request = Message<
-  "perform" | "exec" | "drive" | "peek" | "read" | "events" | "setSize" | "detach" | "status"
+  | "perform"
+  | "exec"
+  | "drive"
+  | "peek"
+  | "read"
+  | "events"
+  | "setSize"
+  | "rename"
+  | "detach"
+  | "status"
 >;
 
-const encoder = new TextEncoder();
 const decoder = new TextDecoder();
-
-export function toFrame(message: ToSupervisor | ToClient): WireFrame {
-  return message.type === "bytes"
-    ? { kind: BYTES_FRAME, body: message.bytes }
-    : { kind: JSON_FRAME, body: encoder.encode(JSON.stringify(message)) };
-}
 
 function reader<M>(schemas: Schemas): (frame: WireFrame) => M | Bytes {
   const built = new Map<string, z.ZodMiniType>();

@@ -42,7 +42,7 @@ export interface Listing {
   /** By ascending id. */
   readonly entries: StoredSession[];
   readonly problems: BadRecordError[];
-  /** By ascending id. Only a listing of every session has them. */
+  /** By ascending id. */
   readonly interrupted: InterruptedSession[];
 }
 
@@ -84,22 +84,18 @@ export class Store {
     return this.#self ??= this.#host.processes.identify(this.#host.processes.ownPid);
   }
 
-  /** Every session, or those of one name. What dead processes left behind is cleared on the way. */
-  async list(name?: string): Promise<Listing> {
-    const holder = name !== undefined && await this.#holderOf(name);
-    if (holder) return { entries: [holder], problems: [], interrupted: [] };
+  /** Every session. What dead processes left behind is cleared on the way. */
+  async list(): Promise<Listing> {
     const files = this.#files();
     const ids = files.map(idOfFileName).filter((id) => id !== undefined).sort((a, b) => a - b);
-    const isWanted = (record: Claim | SessionRecord) => name === undefined || isNamed(record, name);
     const listing: Listing = { entries: [], problems: [], interrupted: [] };
     // Read in parallel, so that several slow files take no longer than one.
-    for (const outcome of await Promise.allSettled(ids.map((id) => this.#get(id, isWanted)))) {
+    for (const outcome of await Promise.allSettled(ids.map((id) => this.get(id)))) {
       if (outcome.status === "fulfilled") outcome.value && listing.entries.push(outcome.value);
       else if (outcome.reason instanceof BadRecordError) listing.problems.push(outcome.reason);
       else throw outcome.reason;
     }
     await this.#sweep(files);
-    if (name !== undefined) return listing;
     const live = listing.entries.map(({ record }) => record.owner);
     // Clearing a record may have written a restart record.
     const filesNow = live.length < ids.length ? this.#files() : files;
@@ -109,8 +105,27 @@ export class Store {
   }
 
   /** @throws {BadRecordError} */
-  get(id: number): Promise<StoredSession | undefined> {
-    return this.#get(id, () => true);
+  async get(id: number): Promise<StoredSession | undefined> {
+    const record = await this.#read(id);
+    if (!record) return undefined;
+    const liveness = record.kind === "reserved"
+      ? this.#host.processes.stateOf(record.owner)
+      : livenessOf(this.#host, record.owner, record.address);
+    this.#trace?.(`session ${id}: supervisor ${record.owner.pid} is ${liveness}`);
+    if (liveness !== "gone") return record.kind === "published" ? { record, liveness } : undefined;
+    await this.#reap(id, record);
+    return undefined;
+  }
+
+  /** The session that the lock on `name` points to. Undefined proves nothing: a listing does. */
+  async holderOf(name: string): Promise<StoredSession | undefined> {
+    try {
+      const id = idOfFileName(await this.folder.read(lockFileName(name)) ?? "");
+      const entry = id === undefined ? undefined : await this.get(id);
+      return foldName(entry?.record.name ?? "") === foldName(name) ? entry : undefined;
+    } catch (error) {
+      this.#trace?.(`cannot follow the name's lock: ${messageOf(error)}`);
+    }
   }
 
   /** Takes the smallest id that is not in use, retired or an interrupted session's. */
@@ -144,6 +159,11 @@ export class Store {
       pointTo: (id) => lock.label(recordFileName(id)),
       [Symbol.dispose]: () => lock[Symbol.dispose](),
     };
+  }
+
+  /** Whether the file of a name's lock is there, as it is from before its session has a record. */
+  async isNameLocked(name: string): Promise<boolean> {
+    return await this.folder.read(lockFileName(name)).catch(() => "") !== undefined;
   }
 
   /**
@@ -224,31 +244,6 @@ export class Store {
     }
   }
 
-  /** The session that the lock on `name` points to. Undefined proves nothing: a search does. */
-  async #holderOf(name: string): Promise<StoredSession | undefined> {
-    try {
-      const id = idOfFileName(await this.folder.read(lockFileName(name)) ?? "");
-      return id === undefined ? undefined : await this.#get(id, (record) => isNamed(record, name));
-    } catch (error) {
-      this.#trace?.(`cannot follow the name's lock: ${messageOf(error)}`);
-    }
-  }
-
-  async #get(
-    id: number,
-    isWanted: (record: Claim | SessionRecord) => boolean,
-  ): Promise<StoredSession | undefined> {
-    const record = await this.#read(id);
-    if (!record || !isWanted(record)) return undefined;
-    const liveness = record.kind === "reserved"
-      ? this.#host.processes.stateOf(record.owner)
-      : livenessOf(this.#host, record.owner, record.address);
-    this.#trace?.(`session ${id}: supervisor ${record.owner.pid} is ${liveness}`);
-    if (liveness !== "gone") return record.kind === "published" ? { record, liveness } : undefined;
-    await this.#reap(id, record);
-    return undefined;
-  }
-
   async #read(id: number): Promise<Claim | SessionRecord | undefined> {
     const file = recordFileName(id);
     const text = await this.folder.read(file).catch((error) => {
@@ -297,8 +292,4 @@ export class Store {
 function isOwnedBy(owner: Owner, text = ""): boolean {
   const record = parseRecord(text);
   return record !== undefined && sameOwner(record.owner, owner);
-}
-
-function isNamed(record: Claim | SessionRecord, name: string): boolean {
-  return record.kind === "published" && foldName(record.name ?? "") === foldName(name);
 }

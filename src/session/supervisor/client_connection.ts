@@ -191,6 +191,9 @@ export class ClientConnection {
         return await answerExec(responder, session, message);
       case "setSize":
         return answerSetSize(session, message);
+      case "rename":
+        await session.rename(message.name);
+        return {};
       case "read":
         await sendLines(responder, session.terminal, message);
         return {};

@@ -46,7 +46,7 @@ export class RecordWriter {
     this.#record = { ...this.#record, ...change };
     const report = (error: unknown) => this.#onFailure(messageOf(error));
     return this.#writes = this.#writes.then(async () => {
-      if (change.exitCode !== undefined) await this.#restart.remove().catch(report);
+      if (change.exitCode !== undefined) await this.#restart.appEnded().catch(report);
       if (!this.#isStopped && this.#written !== this.#record) await this.#write().catch(report);
     });
   }

@@ -50,6 +50,14 @@ export class RestartWriter {
     model.changes.add(look);
   }
 
+  /**
+   * Deletes the record, unless Windows is shutting down. It then ends programs one at a time, so the
+   * app's end may come before the supervisor's, and is an interruption all the same.
+   */
+  async appEnded(): Promise<void> {
+    await (this.#host.surroundings.isShuttingDown() ? this.stop() : this.remove());
+  }
+
   async remove(): Promise<void> {
     await this.stop();
     await this.#store.interruptions.forget(keyOf(this.#store.self));

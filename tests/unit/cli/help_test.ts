@@ -27,16 +27,26 @@ Deno.test("help fits 100 columns, and has no colour in a file", () => {
 
 Deno.test("completion offers what may come next", async () => {
   const after = (line, wantsFlag = false) =>
-    completionsAfter(line.match(/\S+/g) ?? [], wantsFlag, () => Promise.resolve(["build", "2"]));
+    completionsAfter(
+      line.match(/\S+/g) ?? [],
+      wantsFlag,
+      () => Promise.resolve({ live: ["build", "2"], interrupted: ["old"] }),
+    );
 
   assertEquals(await after(""), COMMANDS.map(({ name }) => name));
   assertEquals(await after("--verbose resume"), ["build", "2"]);
   assertEquals(await after("wait --timeout 5"), ["build", "2"]);
-  assertEquals(await after("kill --id"), ["build", "2"]);
-  assertEquals(await after("kill build"), []);
+  assertEquals(await after("peek -t"), ["build", "2"]);
+  assertEquals(await after("kill build"), ["2", "old"]);
+  assertEquals(await after("kill --all"), []);
+  assertEquals(await after("restart -y"), ["old"]);
+  assertEquals(await after("rename build"), []);
+  assertEquals(await after("attach"), ["build", "2", "old"]);
+  assertEquals((await after("attach main", true)).includes("--cwd"), true);
+  assertEquals(await after("attach main node", true), []);
   assertEquals(await after("peek 1 --format"), ["text", "ansi", "json", "svg"]);
   assertEquals(await after("completions"), ["powershell", "bash"]);
-  assertEquals(await after("list", true), ["--json", "--verbose", "--help"]);
+  assertEquals(await after("list", true), ["--all", "--json", "--verbose", "--help"]);
   assertEquals(await after("run node", true), []);
   assertEquals(await after("nonsense"), []);
 });

@@ -1,12 +1,13 @@
-import { assertEquals, assertThrows } from "@std/assert";
+import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { inputsOf } from "../../../cli/commands/send.ts";
-import { COMMANDS } from "../../../cli/commands.ts";
+import { commandNamed } from "../../../cli/commands.ts";
 import { Invocation } from "../../../cli/invocation.ts";
+import { adviceForWord } from "../../../cli/other_words.ts";
 import { waitOptionsOf } from "../../../cli/until.ts";
 import { UsageError } from "../../../src/support/errors.ts";
 
 function read(name, ...args) {
-  return new Invocation(COMMANDS.find((command) => command.name === name), args);
+  return new Invocation(commandNamed(name), args);
 }
 
 function refuses(line, words) {
@@ -78,13 +79,18 @@ Deno.test("a slip in a command line is named, with its remedy", () => {
   refuses(["list", "-json"], "Did you mean --json?");
   refuses(["send", "1", "-rf"], "put -- before it");
   refuses(["run", "-n", "x"], "Did you mean --name?");
-  refuses(["kill", "--all"], "See: dure kill --help");
+  refuses(["kill", "--force"], "See: dure kill --help");
+  refuses(["kill", "1", "--all"], "Give SESSION or --all, but only one");
+  refuses(["kill", "--all", "--exited"], "Give --exited or --all, but only one");
+  refuses(["restart"], "dure restart SESSION | --all");
+  refuses(["attach"], 'use "dure resume"');
+  refuses(["attach", "a", "--", ""], "COMMAND is missing");
   refuses(["list", "--constructor"], "has no option --constructor");
   refuses(["run"], "COMMAND is missing");
   refuses(["run", "--", ""], "COMMAND is missing");
   refuses(["kill"], "SESSION is missing");
-  refuses(["kill", "1", "2"], 'Unexpected argument "2"');
-  refuses(["kill", "--id", "1", "2"], 'Unexpected argument "2"');
+  refuses(["peek", "1", "2"], 'Unexpected argument "2"');
+  refuses(["peek", "--id", "1", "2"], 'Unexpected argument "2"');
   refuses(["verify"], "PATH is missing");
   refuses(["list", "--json=yes"], "--json takes no value");
   refuses(["wait", "1", "--until"], "--until needs a value");
@@ -105,8 +111,29 @@ Deno.test("a time is a number of seconds, or has a unit", () => {
   }
 });
 
-Deno.test("-d is --detach", () => {
-  assertEquals(read("run", "-d", "app", "-d").has("detach"), true);
+Deno.test("tmux's words are accepted, or answered with dure's", () => {
+  const made = read("new-session", "-ds", "web", "-c", "dir", "app", "-d");
+  assertEquals([made.has("detach"), made.text("name"), made.text("cwd")], [true, "web", "dir"]);
+  assertEquals(made.program, ["app", "-d"]);
+  assertEquals(read("kill-session", "-t", "web").sessions, ["web"]);
+  refuses(["new", "-s", "web"], '"dure shell"');
+  refuses(["new", "-As", "web"], '"dure attach NAME"');
+  refuses(["attach", "-r", "-t", "web"], '"dure watch"');
+  refuses(["kill-session", "-a"], "spares none");
+  assertEquals(adviceForWord("capture-pane"), 'Did you mean "dure peek"?');
+  assertStringIncludes(adviceForWord("split-window"), "no windows or panes");
+  assertEquals(adviceForWord("constructor"), undefined);
+});
+
+Deno.test("attach takes a name, its own options, and then a program", () => {
+  const partsOf = (...args) => {
+    const invocation = read("attach", ...args);
+    return [invocation.sessions, invocation.has("yes"), invocation.program];
+  };
+  assertEquals(partsOf("main"), [["main"], false, []]);
+  assertEquals(partsOf("main", "--yes", "app", "-y"), [["main"], true, ["app", "-y"]]);
+  assertEquals(partsOf("-t", "main", "app", "-y"), [["main"], false, ["app", "-y"]]);
+  assertEquals(partsOf("main", "--", "--yes"), [["main"], false, ["--yes"]]);
 });
 
 Deno.test("--help needs no operands", () => {

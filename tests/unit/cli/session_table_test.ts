@@ -1,51 +1,69 @@
-import { assertEquals } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
+import * as fc from "fast-check";
+import stringWidth from "string-width";
 import { Output } from "../../../cli/output.ts";
 import { formatAge, sessionTable } from "../../../cli/session_table.ts";
 import { displayPath } from "../../../src/support/display_path.ts";
 
-const NOW = 1_700_000_000_000;
-const file = new Output({ isTerminal: () => false });
+const output = new Output({ isTerminal: () => false });
 
 function session(changes) {
   return {
-    id: 1,
-    name: null,
-    state: "detached",
-    exitCode: null,
-    pid: 4120,
-    startedAt: new Date(NOW - 45_000),
-    directory: "C:\\src",
-    command: ["pwsh"],
-    warnings: [],
+    ...{ id: 1, name: null, state: "detached", exitCode: null },
+    ...{ directory: "C:\\src", command: ["pwsh"], currentDirectory: null, foreground: null },
+    ...{ title: null, activity: "unknown", detail: null, notice: null, idleSeconds: null },
     ...changes,
   };
 }
 
+const tableOf = (changes, options) =>
+  sessionTable(changes.map(session), { output, showsCalls: true, ...options });
+
 Deno.test("an empty list is its headings", async () => {
-  assertEquals(await sessionTable([], NOW, file), "ID  NAME  STATE  PID  AGE  DIRECTORY  COMMAND");
+  assertEquals(await tableOf([]), ["ID  NAME  STATE  ACTIVITY  QUIET  DIRECTORY  PROGRAM  TITLE"]);
 });
 
-Deno.test("columns line up in terminal cells, and nothing is cut or padded at the end", async () => {
-  const table = await sessionTable(
-    [
-      session({ name: "日本語", directory: "C:\\cafe\u0301" }),
-      session({ id: 12, state: "exited", exitCode: 3, command: ["node", "a b", ""], name: "👍🏽" }),
-    ],
-    NOW,
-    file,
-  );
+Deno.test("a session that needs the user stands out, with what it wants", async () => {
+  const table = await tableOf([
+    {
+      ...{ name: "agent", activity: "blocked", detail: "Run npm test?", idleSeconds: 250 },
+      ...{
+        command: ["C:\\bin\\node.exe", "a.js"],
+        foreground: "node",
+        title: "Fix the login page",
+      },
+      currentDirectory: "C:\\Users\\ada\\src\\shop",
+    },
+    { id: 2, name: "日本語", activity: "working", foreground: "cargo", idleSeconds: 0 },
+    { id: 12, state: "exited", exitCode: 3, activity: "done", notice: "Built", idleSeconds: 9 },
+  ]);
 
-  assertEquals(table.split("\n"), [
-    "ID  NAME    STATE     PID   AGE  DIRECTORY  COMMAND",
-    "1   日本語  detached  4120  45s  C:\\cafe\u0301    pwsh",
-    '12  👍🏽      exited 3  4120  45s  C:\\src     node "a b" ""',
+  assertEquals(table, [
+    "ID  NAME    STATE     ACTIVITY  QUIET  DIRECTORY      PROGRAM       TITLE",
+    "1   agent   detached  blocked!  4m     …ada\\src\\shop  node.exe a.…  Fix the log…",
+    "    ! Run npm test?",
+    "2   日本語  detached  working   0s     C:\\src         cargo         -",
+    "12  -       exited 3  done!     9s     C:\\src         pwsh          -",
+    "    ! Built",
   ]);
 });
 
-Deno.test("a command cannot act on the terminal that lists it", async () => {
-  const table = await sessionTable([session({ command: ["x\x1b[2J\u202e", "1\n2"] })], NOW, file);
-
-  assertEquals(table.slice(table.indexOf("x\\")), 'x\\u{1b}[2J\\u{202e} "1\\n2"');
+Deno.test("whatever apps report, each line fits and none can act on the terminal", async () => {
+  const unit = fc.constantFrom(..."a \n\x1b\x9b\u202e漢", "e\u0301", "👍🏽");
+  const text = fc.string({ unit, maxLength: 90, size: "max" });
+  const changes = fc.record({
+    ...{ id: fc.nat(), name: text, title: text, notice: text, currentDirectory: text },
+    ...{ command: fc.array(text), state: fc.constant("exited"), exitCode: fc.nat() },
+  });
+  const widths = fc.option(fc.integer({ min: 1, max: 200 }), { nil: undefined });
+  await fc.assert(
+    fc.asyncProperty(fc.array(changes, { maxLength: 3 }), widths, async (changes, width) => {
+      for (const line of await tableOf(changes, { width })) {
+        assert(stringWidth(line) <= (width ?? 80) && !/[\p{Cc}\u202e]/u.test(line), line);
+      }
+    }),
+    { seed: 1, numRuns: 100 },
+  );
 });
 
 Deno.test("an age is rounded down, and is zero if it lies ahead", () => {

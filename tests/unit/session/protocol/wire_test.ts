@@ -10,11 +10,8 @@ import {
   MAX_FRAME_BYTES,
   ProtocolError,
 } from "../../../../src/session/protocol/frames.ts";
-import {
-  readToClient,
-  readToSupervisor,
-  toFrame,
-} from "../../../../src/session/protocol/messages.ts";
+import { toFrame } from "../../../../src/session/protocol/message_frames.ts";
+import { readToClient, readToSupervisor } from "../../../../src/session/protocol/messages.ts";
 import { MemoryPipe } from "../../../support/memory_stream.ts";
 
 const SIZE = '"size":{"columns":80,"rows":24}';

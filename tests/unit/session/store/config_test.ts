@@ -41,6 +41,8 @@ Deno.test("a wrong config names the file, the line, the key and the fix", () => 
       ['{"scrollback": "9"}', '"scrollback" must be a number'],
       ['{"lingerHours": -1}', "must be at least 0"],
       ['{"detachKey": "ctrl+nope"}', '"detachKey" is wrong'],
+      ['{"switchKey": "a"}', '"switchKey" is wrong'],
+      ['{"detachKey": "ctrl+]",\n"switchKey": "C-]"}', ':2: "switchKey" is the same key as'],
       ["{\0}\0", "Save it as UTF-8"],
       ["/* ".repeat(300_000), "config.jsonc"],
     ]
