@@ -12,7 +12,9 @@ interface Component {
 }
 
 const NOTICE_FILE = /^(licen[cs]e|copying|copyright|notice|unlicense)/i;
-const TARGETS = ["x86_64-pc-windows-msvc", "aarch64-pc-windows-msvc"];
+const TARGETS = ["x86_64", "aarch64"].flatMap((processor) =>
+  ["pc-windows-msvc", "unknown-linux-gnu", "apple-darwin"].map((system) => `${processor}-${system}`)
+);
 
 function outputOf(program: string, args: string[], cwd?: string): string {
   const { success, stdout } = new Deno.Command(program, { args, cwd, stderr: "inherit" })

@@ -25,12 +25,17 @@ interface Platform {
 export async function runOnHost(args: readonly string[]): Promise<number> {
   try {
     const options = hostOptionsOf(args);
-    if (options) return await run(options, await loadPlatform());
+    if (options) return exitStatus(await run(options, await loadPlatform()));
     stdout.line(commandHelp(stdout, HOST_COMMAND));
     return 0;
   } catch (error) {
     return reportFailure(error);
   }
+}
+
+/** Other systems keep only the low byte of a Windows status, which would make a success of 256. */
+function exitStatus(status: number): number {
+  return Deno.build.os === "windows" ? status : Math.min(status >>> 0, 255);
 }
 
 async function loadPlatform(): Promise<Platform> {

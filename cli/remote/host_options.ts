@@ -2,7 +2,6 @@
 
 import { sshArguments, type SshTarget } from "../../src/session/remote/ssh_command.ts";
 import { UsageError } from "../../src/support/errors.ts";
-import { quoteCommand } from "../../src/support/quote.ts";
 import type { Command } from "../command.ts";
 import { commandNamed } from "../commands.ts";
 import { Invocation } from "../invocation.ts";
@@ -62,12 +61,12 @@ export function hostOptionsOf(given: readonly string[]): HostOptions | undefined
   const target = { destination, sshArgs: invocation.all("ssh-arg"), remoteDure };
   // A mistake is reported before standard input is read, which may take for ever.
   sshArguments(target, "first");
-  const flags = invocation.inOrder(["ssh-arg", "remote-dure"]);
-  const spelled = flags.map(({ flag, value }) => `--${flag}=${value}`);
+  // The other machine is sent the prefix, and has no business with ssh's arguments.
+  const more = invocation.has("ssh-arg") || invocation.has("remote-dure") ? " …" : "";
   return {
     target,
     args: invocation.has("verbose") ? ["--verbose", ...args] : args,
-    prefix: quoteCommand(["dure", "--host", destination, ...spelled]),
+    prefix: `dure --host ${destination}${more}`,
     reconnectMs: invocation.duration("reconnect") ?? WEEK_MS,
     ...needsOf(args),
   };

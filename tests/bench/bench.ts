@@ -82,7 +82,7 @@ export class Bench {
       directory: this.#sandbox.folder,
       variables: this.#variables(keeper),
       size,
-    });
+    }, keeper.binding);
     this.#owned.defer(() => terminal.close());
     await this.own(puppet).started();
     const signal = puppet.signals();

@@ -4,6 +4,7 @@ import { join } from "@std/path";
 import { PERMISSION_FLAGS } from "../../cli/roles/own_command.ts";
 import { DEFAULT_SETTINGS } from "../../src/session/store/settings.ts";
 import { DENO_RUN, DURE, projectPath } from "../support/dure.ts";
+import { hostCommand, linuxPath, linuxPtyBinding, SSH_FOLDER } from "../support/ssh_clients.ts";
 
 export function appCommand(name, ...args) {
   return [...DENO_RUN, "--allow-all", projectPath(`tests/bench/apps/${name}`), ...args];
@@ -35,13 +36,42 @@ export function keepers(flags, folder) {
   return all;
 }
 
+const withSingleReturns = (output) => output.replaceAll("\r\r\n", "\r\n");
+
+/**
+ * The same keeper from a Linux terminal, through the rig's SSH server. dure uses `--host`. The others
+ * run in a login with a terminal, and so on the system's console host, as they do under Windows' sshd.
+ */
+export function overSsh(keeper, sshArgs = []) {
+  const remote = { ...keeper, binding: linuxPtyBinding };
+  if (keeper.name === "dure") {
+    const dure = [...hostCommand("linux"), ...sshArgs.map((arg) => `--ssh-arg=${arg}`)];
+    return {
+      ...remote,
+      skipsHost: true,
+      // Linux's terminal driver adds a return to each line feed, so a lone one is sent as VT.
+      asPrinted: (output) => withSingleReturns(output).replaceAll("\v", "\n"),
+      run: (app, session) => [...dure, "run", "--name", session, "--", ...app],
+    };
+  }
+  const variables = Object.entries(keeper.variables ?? {}).map((entry) => entry.join("="));
+  const win = ["env", ...variables, linuxPath("tests/winrig/win")];
+  return { ...remote, run: (...given) => sshLogin([...win, ...keeper.run(...given)], sshArgs) };
+}
+
+/** Runs a Linux command in a login with a terminal. */
+export function sshLogin(command, sshArgs) {
+  const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+  return ["ssh", `-F${SSH_FOLDER}/ssh_config`, ...sshArgs, "-t", "-enone", "rig", line];
+}
+
 /** It has `--store-root` only if built with its feature `private-test-util`. */
 function rustDure(exe, folder) {
   const command = [exe, "--store-root", join(folder, "rust-dure")];
   return {
     name: "rust-dure",
     // Its console adds a carriage return when a write begins with the line feed of a pair.
-    doublesReturns: true,
+    asPrinted: withSingleReturns,
     relaysAll: true,
     run: (app) => [...command, "run", "--", ...app],
     list: () => [...command, "list"],

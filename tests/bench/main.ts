@@ -1,6 +1,7 @@
 // Measures dure beside the bare console, an empty Deno script and its peers, all in one run.
 
 import { parseArgs } from "node:util";
+import { SSH_FOLDER } from "../support/ssh_clients.ts";
 import { Bench, LARGE, SMALL } from "./bench.ts";
 import { adapter, transcripts } from "./cases/adapter.ts";
 import { commands, crowdedCommands, library } from "./cases/commands.ts";
@@ -10,6 +11,7 @@ import { longHistory } from "./cases/history.ts";
 import { echo, echoInFlood, paste } from "./cases/input.ts";
 import { firstOutput, resume } from "./cases/launch.ts";
 import { idleMemory, memoryOverOutput } from "./cases/memory.ts";
+import { slowLink, sshEcho, sshFloods } from "./cases/ssh.ts";
 import { manyScenarios, oneScenario } from "./cases/verify.ts";
 import { Report } from "./report.ts";
 
@@ -34,6 +36,8 @@ const CASES = {
   "transcripts": transcripts,
   "verify-one": oneScenario,
   "verify-many": manyScenarios,
+  // These need the rig's SSH server, which tests/winrig/bench starts.
+  ...SSH_FOLDER && { "ssh-echo": sshEcho, "ssh-flood": sshFloods, "ssh-slow": slowLink },
 };
 
 const USAGE = `Usage: deno run -A tests/bench/main.ts [OPTION]...

@@ -18,6 +18,11 @@ const aboveEmpty = (mb) => ({ text: `<= empty + ${mb} MB`, most: ({ empty }) => 
 export const TARGETS = {
   echo: [atMost(2, "bare"), atMost(1.2, "rust-dure"), atMost(0.5, "psmux")],
   flood: [atLeast(0.5, "bare"), atLeast(2, "rust-dure"), atLeast(2, "psmux")],
+  sshFlood: [atLeast(3, "bare"), atLeast(4, "rust-dure"), atLeast(4, "psmux")],
+  sshBackToBack: [atMost(0.2, "bare"), atMost(0.2, "rust-dure"), atMost(0.2, "psmux")],
+  sshPaced: [atMost(0.7, "rust-dure"), atMost(0.4, "psmux")],
+  slowLinkEcho: [{ text: "<= link + 10 ms", most: ({ link }) => link + 10 }],
+  slowLinkInterrupt: [{ text: "<= 1000 ms", most: () => 1000 }],
   roundTrip: [atMost(2, "bare")],
   command: [atMost(1.15, "empty")],
   run: [{ text: "<= 2 x empty + bare", most: ({ empty, bare }) => 2 * empty + bare }],

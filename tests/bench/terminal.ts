@@ -27,9 +27,9 @@ export class Terminal {
   #ended;
   #bracketsPastes = false;
 
-  constructor(launch) {
+  constructor(launch, binding = new ConptyBinding()) {
     // As sshd's job does, this one dies with the terminal but lets a keeper break away.
-    this.#console = new ConptyBinding().spawn({ allowBreakaway: true, ...launch });
+    this.#console = binding.spawn({ allowBreakaway: true, ...launch });
     this.#read();
     this.#console.exited.then(({ code }) => {
       this.#ended = new Error(`The terminal's process ended with status ${code}`);

@@ -8,21 +8,23 @@ import { SshLine } from "../support/ssh_line.ts";
 
 class RemoteStage extends Stage {
   line = new SshLine();
-  #client;
 
   constructor(client) {
     super();
-    this.#client = client;
+    this.client = client;
   }
 
   /** Runs `dure --host rig ARGS…` with no console. */
   host(args, options) {
-    const command = [...hostCommand(this.#client, DURE), this.line.flag, ...args];
-    return this.run(this.#client === "linux" ? ["env", ...command] : command, options);
+    const command = [...hostCommand(this.client, DURE), `--ssh-arg=${this.line.sshArg}`, ...args];
+    return this.run(this.client === "linux" ? ["env", ...command] : command, options);
   }
 
   hostOnTerminal(args, options) {
-    return this.dureOnTerminal([this.line.flag, ...args], { client: this.#client, ...options });
+    return this.dureOnTerminal([`--ssh-arg=${this.line.sshArg}`, ...args], {
+      client: this.client,
+      ...options,
+    });
   }
 
   /** A puppet that takes pastes, under `dure --host rig run`. */
@@ -70,9 +72,9 @@ sshTest("arguments, standard input, output and the status pass through no shell"
   assertEquals(await app.call("readText", "."), `${text}aend`);
 
   await app.call("print", "é😀");
-  app.start("exit", 42);
+  app.start("exit", 0x1_0000);
   const ended = await stage.host(["wait", "1", "--until-exit", "--print"]);
-  assertEquals([ended.code, ended.stdout], [42, "é😀\n"]);
+  assertEquals([ended.code, ended.stdout], [stage.client === "linux" ? 255 : 0x1_0000, "é😀\n"]);
   assertEquals(await stage.records(), []);
 });
 

@@ -6,7 +6,9 @@ import { encodeFrame } from "../../src/session/protocol/frames.ts";
 /** The server's folder, as Linux names it. */
 export const SSH_FOLDER = Deno.env.get("DURE_TEST_SSH");
 
-const linuxPath = (path) => decodeURI(new URL(`../../${path}`, import.meta.url).pathname).slice(3);
+/** A file of the project, as Linux names it. */
+export const linuxPath = (path) =>
+  decodeURI(new URL(`../../${path}`, import.meta.url).pathname).slice(3);
 
 /** `dure --host` for the rig's server. For Linux, it has no permission but to run ssh. */
 export function hostCommand(client, windowsDure) {

@@ -4,8 +4,8 @@ import { SSH_FOLDER } from "./ssh_clients.ts";
 /** The network between ssh and the rig's server, which a test cuts, silences and slows. */
 export class SshLine {
   #listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  /** The option that makes `dure --host` use it. */
-  flag = `--ssh-arg=-p${this.#listener.addr.port}`;
+  /** The argument that makes ssh use it. */
+  sshArg = `-p${this.#listener.addr.port}`;
   /** While false, each new connection is closed at once. */
   isUp = true;
   /** In each direction. */

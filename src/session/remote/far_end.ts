@@ -167,7 +167,7 @@ class RemoteCommand {
     const user = this.#user = new FarUser(channel, start);
     this.#reconnectMs = start.reconnectMs;
     channel.send({ type: "exit", status: await this.#options.run(start, user) });
-    if (user.hadTerminal && this.#reconnectMs > LAST_WORDS_MS) {
+    if (user.isOnlyOnTerminal && this.#reconnectMs > LAST_WORDS_MS) {
       this.#reconnectMs = LAST_WORDS_MS;
       if (!channel.isLinked) this.#expiry.restart(LAST_WORDS_MS);
     }

@@ -30,6 +30,7 @@ export class FarUser {
   #size: Size | undefined;
   #raw: FarRawConsole | undefined;
   #isRead = true;
+  #hasPrinted = false;
   #flushes: (() => void)[] = [];
 
   constructor(channel: FarChannel, start: LinkMessage<"start">) {
@@ -49,9 +50,9 @@ export class FarUser {
     this.stderr = this.#output("stderr", start);
   }
 
-  /** Whether the command has ever taken the terminal over. */
-  get hadTerminal(): boolean {
-    return this.#raw !== undefined;
+  /** Whether the command has taken the terminal over, and has no standard output to deliver. */
+  get isOnlyOnTerminal(): boolean {
+    return this.#raw !== undefined && !this.#hasPrinted;
   }
 
   handle(message: ToFarEnd): void {
@@ -84,7 +85,8 @@ export class FarUser {
       noColor,
       isTerminal: () => isTerminal[type],
       columns: () => this.#size!.columns,
-      write(text) {
+      write: (text) => {
+        this.#hasPrinted ||= type === "stdout";
         if (isRead()) sendText(channel, { type, text });
         return isRead();
       },

@@ -18,8 +18,6 @@ export type LoginKind = "first" | "again" | "farewell";
 const OPTIONS = [
   // A config file's own command for this host would be refused beside ours.
   "RemoteCommand=none",
-  // Whether to try again is read from ssh's messages, which a config file may have turned off.
-  "LogLevel=INFO",
   // These end a login that stalls. Once dure runs, its own heartbeats notice sooner.
   "ConnectTimeout=15",
   "ServerAliveInterval=10",
@@ -28,8 +26,12 @@ const OPTIONS = [
 
 const OPTIONS_BY_KIND: Readonly<Record<LoginKind, readonly string[]>> = {
   first: [],
-  // A shared connection is as dead as the link that ran over it, and may not know yet.
-  again: ["ControlPath=none"],
+  again: [
+    // A shared connection is as dead as the link that ran over it, and may not know yet.
+    "ControlPath=none",
+    // Whether to go on trying is read from ssh's messages, which a config file may have turned off.
+    "LogLevel=INFO",
+  ],
   farewell: ["BatchMode=yes"],
 };
 

@@ -80,7 +80,7 @@ const toLocalEnd = z.discriminatedUnion("type", [
   message("release", {}),
   /** Answered with `flushed`, once all output before it has been written. */
   message("flush", {}),
-  message("exit", { status: z.number().check(z.gte(-(2 ** 31)), z.lt(2 ** 32)) }),
+  message("exit", { status: z.int().check(z.gte(-(2 ** 31)), z.lt(2 ** 32)) }),
 ]);
 
 export interface TextMessage {

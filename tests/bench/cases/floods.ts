@@ -16,21 +16,28 @@ const STYLES = {
 };
 
 /** Until the terminal has the last character. */
-export async function attachedFloods(bench, size) {
+export async function attachedFloods(
+  bench,
+  size,
+  { state = "attached", targets = TARGETS.flood } = {},
+) {
   const all = await bench.allAttached(size);
-  const time = async ({ puppet, terminal, relaysAll, doublesReturns }, text) => {
+  const time = async (
+    { puppet, terminal, relaysAll, skipsHost, asPrinted = (all) => all },
+    text,
+  ) => {
     const signal = puppet.signals();
     const recorded = terminal.record();
     let done;
     const ms = await terminal.timeUntil(signal, () => done = puppet.order("flood", signal));
-    const output = doublesReturns ? recorded().replaceAll("\r\r\n", "\r\n") : recorded();
+    const output = asPrinted(recorded());
     await done;
-    if (relaysAll && terminal.hostForwardsAll && !output.includes(text + signal)) {
+    if (relaysAll && (skipsHost || terminal.hostForwardsAll) && !output.includes(text + signal)) {
       throw new Error(`Output was lost or changed: ${firstDifference(text + signal, output)}`);
     }
     return ms;
   };
-  await compareFloods(bench, all, { size, state: "attached", time, targets: TARGETS.flood });
+  await compareFloods(bench, all, { size, state, time, targets });
 }
 
 /** Until the app's last write returns. The bare console keeps its terminal, as it must. */

@@ -8,34 +8,42 @@ import { TARGETS } from "../targets.ts";
 
 const PASTE_BYTES = 100_000;
 
+/** Between real keys, threads go to sleep and caches cool. */
+export const PACED = { keys: 10, rounds: 10, gapMs: [30, 70] };
+export const BACK_TO_BACK = { keys: 50, rounds: 6 };
+
 export async function echo(bench) {
   const all = await bench.allAttached();
-  const compare = (title, { keys, rounds, ...style }) => {
-    const sample = ({ puppet, terminal }) => {
-      const signals = puppet.signals(keys);
-      return puppet.during(["echo", signals], () => type(bench, terminal, signals, style));
-    };
-    return bench.compare(title, each(all, sample), { rounds, targets: TARGETS.echo });
-  };
-  await compare("Key echo, back to back", { keys: 50, rounds: 6 });
-  // Between real keys, threads go to sleep and caches cool.
-  await compare("Key echo, paced", { keys: 10, rounds: 10, gapMs: [30, 70] });
+  const compare = (title, { rounds, ...style }) =>
+    bench.compare(title, echoSamplers(bench, all, style), { rounds, targets: TARGETS.echo });
+  await compare("Key echo, back to back", BACK_TO_BACK);
+  await compare("Key echo, paced", PACED);
   // As Windows Terminal sends them.
   const encode = (letter) => encodeKeyRecords(keystrokeOf([letter]));
-  await compare("Key echo, paced, as key records", { keys: 5, rounds: 5, gapMs: [30, 70], encode });
+  await compare("Key echo, paced, as key records", { ...PACED, keys: 5, rounds: 5, encode });
+}
+
+export function echoSamplers(bench, all, { keys, ...style }) {
+  return each(all, ({ puppet, terminal }) => {
+    const signals = puppet.signals(keys);
+    return puppet.during(["echo", signals], () => type(bench, terminal, signals, style));
+  });
 }
 
 export async function echoInFlood(bench) {
+  const samplers = floodEchoSamplers(bench, await bench.allAttached(), 20);
+  await bench.compare("Key echo during a flood", samplers, { rounds: 5 });
+}
+
+export function floodEchoSamplers(bench, all, keys, gapMs = [10, 30]) {
   const line = bench.inputs.words(60);
-  const sample = async ({ puppet, terminal }) => {
-    const [first, ...signals] = puppet.signals(21);
+  return each(all, async ({ puppet, terminal }) => {
+    const [first, ...signals] = puppet.signals(keys + 1);
     return await puppet.during(["echoInFlood", first + signals.join(""), line], async () => {
       await terminal.timeUntil(first);
-      return await type(bench, terminal, signals, { gapMs: [10, 30] });
+      return await type(bench, terminal, signals, { gapMs });
     });
-  };
-  const all = await bench.allAttached();
-  await bench.compare("Key echo during a flood", each(all, sample), { rounds: 5 });
+  });
 }
 
 export async function paste(bench) {
