@@ -1,40 +1,39 @@
-// What run, resume and watch say before and after the app has the screen.
+// What the commands that show a session do before and after the app has the screen.
 
-import { windowsConsole } from "../ffi/win32/console.ts";
-import type { Chord } from "../src/keys/chord.ts";
-import { parseDetachSetting } from "../src/keys/detach_key.ts";
-import type { AttachOptions } from "../src/session/client/attach.ts";
+import { type AttachOptions, showSession } from "../src/session/client/attach.ts";
 import { lostSupervisor } from "../src/session/client/connect.ts";
-import type { Ending } from "../src/session/client/relay.ts";
+import type { Context } from "../src/session/client/context.ts";
+import { selectorOf } from "../src/session/client/find.ts";
+import type { ClientChannel } from "../src/session/protocol/channel.ts";
 import type { SessionRecord } from "../src/session/store/record.ts";
 import { DureError } from "../src/support/errors.ts";
-import type { Invocation } from "./invocation.ts";
-import { reportWarning, stderr } from "./output.ts";
+import { asTyped, reportWarning, stderr } from "./output.ts";
+import { userConsole } from "./user_console.ts";
 
-/** What `--detach-key` says, to be laid over the config's settings. */
-export function detachKeyFlag(invocation: Invocation): { detachKey?: Chord } {
-  const text = invocation.text("detach-key");
-  return text === undefined ? {} : { detachKey: parseDetachSetting(text) };
-}
-
-/** Runs `attach` on this console, reports how it ended, and gives the exit status. */
-export async function attachConsole(
-  { id, name }: SessionRecord,
-  choices: Pick<AttachOptions, "mode" | "history" | "detachKey">,
-  attach: (options: AttachOptions) => Promise<Ending>,
+/** Shows a session on this terminal, reports how that ended, and gives the exit status. */
+export async function showOnConsole(
+  context: Context,
+  first: SessionRecord,
+  choices: Omit<AttachOptions, "console" | "onAttached" | "onWarning">,
+  channel?: ClientChannel,
 ): Promise<number> {
   const heldWarnings: string[] = [];
-  const ending = await attach({
+  let shown: SessionRecord | undefined;
+  const ending = await showSession(context, first, {
     ...choices,
-    console: windowsConsole,
-    onAttached(warnings) {
-      stderr.line(`session ${id}`);
+    console: userConsole(),
+    onAttached(record, warnings) {
+      // After a switch, the cursor is wherever the last app has left it.
+      if (shown && stderr.isTerminal) stderr.write("\r\n\x1b[J");
+      shown = record;
+      stderr.line(`session ${record.id}`);
       warnings.forEach(reportWarning);
     },
     onWarning: (text) => heldWarnings.push(text),
-  }).finally(() => heldWarnings.forEach(reportWarning));
+  }, channel).finally(() => heldWarnings.forEach(reportWarning));
 
-  const resume = `dure resume ${name !== undefined && /^[\w.-]+$/.test(name) ? name : id}`;
+  const { id } = shown!;
+  const resume = `dure resume ${selectorOf(shown!)}${choices.share ? " --share" : ""}`;
   const isWatching = choices.mode === "watch";
   switch (ending.kind) {
     case "exited":
@@ -42,13 +41,15 @@ export async function attachConsole(
         stderr.line(`session ${id} exited with status ${ending.code}`);
         if (!isWatching) {
           stderr.line(
-            `This terminal did not confirm that it got the output, so it is kept for: ${resume}`,
+            `This terminal did not confirm that it got the output, so it is kept for: ${
+              asTyped(resume)
+            }`,
           );
         }
       }
       return isWatching ? 0 : ending.code;
     case "detached":
-      if (!isWatching) stderr.line(`session ${id} detached. To go back: ${resume}`);
+      if (!isWatching) stderr.line(`session ${id} detached. To go back: ${asTyped(resume)}`);
       return 0;
     case "displaced":
       throw new DureError(

@@ -1,25 +1,27 @@
-// What the commands that show a session on this terminal share.
+// What the commands that attach this terminal to a session share.
 
-import { attachOn, type AttachOptions, resumeSession } from "../src/session/client/attach.ts";
-import type { Context } from "../src/session/client/context.ts";
 import { parseDetachSetting } from "../src/keys/detach_key.ts";
+import type { HotKeys } from "../src/keys/input_scanner.ts";
+import type { AttachOptions } from "../src/session/client/attach.ts";
+import type { Context } from "../src/session/client/context.ts";
 import type { ClientChannel } from "../src/session/protocol/channel.ts";
 import { MAX_SCROLLBACK } from "../src/session/protocol/start_options.ts";
 import type { SessionRecord } from "../src/session/store/record.ts";
 import { DEFAULT_SETTINGS, loadSettings } from "../src/session/store/settings.ts";
 import { messageOf } from "../src/support/errors.ts";
-import { attachConsole, detachKeyFlag } from "./attachment.ts";
+import { showOnConsole } from "./attachment.ts";
 import type { Invocation } from "./invocation.ts";
 import { reportWarning } from "./output.ts";
 
 /** What the flags say of entering. Call it early too, so that a slip in one starts or asks nothing. */
 export function entryFlagsOf(
   invocation: Invocation,
-): Pick<AttachOptions, "mode" | "history" | "detachKey"> {
+): Pick<AttachOptions, "mode" | "share" | "history"> & { readonly keys: HotKeys } {
   return {
     mode: invocation.has("no-restore") ? "blank" : "restore",
+    share: invocation.has("share"),
     history: invocation.number("history", { min: 0, max: MAX_SCROLLBACK, whole: true }),
-    ...detachKeyFlag(invocation),
+    keys: keysOfSetting(invocation.text("detach-key")),
   };
 }
 
@@ -34,18 +36,23 @@ export async function enterSession(
   record: SessionRecord,
   channel?: ClientChannel,
 ): Promise<number> {
+  const { keys, ...flags } = entryFlagsOf(invocation);
   // A slip in the config must never stand between a user and a running app.
-  const settings = await loadSettings(context.store.folder).catch((error) => {
+  const { detachKey, switchKey } = await loadSettings(context.store.folder).catch((error) => {
     reportWarning(messageOf(error));
     return DEFAULT_SETTINGS;
   });
-  const detachKey = record.detachKey ? parseDetachSetting(record.detachKey) : settings.detachKey;
-  return await attachConsole(
-    record,
-    { detachKey, ...entryFlagsOf(invocation) },
-    (options) =>
-      channel
-        ? attachOn(context, record, channel, options)
-        : resumeSession(context, record, options),
-  );
+  return await showOnConsole(context, record, {
+    ...flags,
+    keysOf: (shown) => ({ detachKey, switchKey, ...keysOfSetting(shown.detachKey), ...keys }),
+    async choose(from, failure) {
+      const { pickSession } = await import("./session_picker.ts");
+      return await pickSession(context, { question: "Switch to:", from, failure });
+    },
+  }, channel);
+}
+
+/** Empty if there is no setting. `none` is one, and hides any that it is laid over. */
+function keysOfSetting(detachKey: string | undefined): HotKeys {
+  return detachKey === undefined ? {} : { detachKey: parseDetachSetting(detachKey) };
 }

@@ -42,13 +42,14 @@ const START: Flags = {
 
 /** For every command that can enter a running session. */
 const ENTER: Flags = {
+  "share": { help: "Join the terminals that are attached, and displace none" },
   "history": { value: "LINES", help: "Restore no more history than this (default: all)" },
   "no-restore": { help: "Start from a blank screen" },
 };
 
 const WHICH_SESSION =
   `Without SESSION, this means the one session that was started in this directory.
-If there is not exactly one, dure lists them and asks.`;
+If there is not exactly one, dure lists them to choose from.`;
 
 export const KEEP_COMMANDS: readonly Command[] = [
   {
@@ -200,6 +201,16 @@ which is printed. Its screen and history are gone. dure shows the command and as
       ["Free a terminal that you left elsewhere", "dure detach build"],
     ],
     load: () => import("./commands/detach.ts"),
+  },
+  {
+    name: "switch",
+    group: "Keep",
+    summary: "Move this terminal from its session to another",
+    details: `Run it inside a session, which goes on running. Without SESSION, dure lists the
+sessions to choose from. The setting switchKey names a key that does that from any app.`,
+    session: "optional",
+    examples: [["Choose from a list", "dure switch"], ["By name or id", "dure switch build"]],
+    load: () => import("./commands/switch.ts"),
   },
   {
     name: "watch",

@@ -11,7 +11,7 @@ import { DureError } from "../src/support/errors.ts";
 import { contextOf } from "./context.ts";
 import type { Invocation } from "./invocation.ts";
 import { reportWarning, stderr } from "./output.ts";
-import { askLine } from "./standard_input.ts";
+import { userConsole } from "./user_console.ts";
 
 export { contextOf };
 
@@ -19,7 +19,7 @@ export { contextOf };
 export function recordOf(context: Context, invocation: Invocation): Promise<SessionRecord> {
   const { sessions: [session], command } = invocation;
   if (session !== undefined) return findSession(context, session);
-  return chooseSession(context, (entries) => ask(entries, command.name));
+  return chooseSession(context, (entries) => ask(context, entries, command.name));
 }
 
 export async function sessionOf(invocation: Invocation): Promise<Session> {
@@ -43,15 +43,17 @@ export function reportDropped(lines = 0): void {
   );
 }
 
-async function ask(entries: StoredSession[], command: string): Promise<string> {
-  const { sessionTable } = await import("./session_table.ts");
-  const isShown = stderr.line(
-    (await sessionTable(entries.map((each) => infoOf(each)), { output: stderr })).join("\n"),
-  );
+async function ask(context: Context, entries: StoredSession[], command: string): Promise<string> {
   const noChoice = (why: string) =>
     new DureError(`${why}\nName the session, as in: dure ${command} ${entries[0].record.id}`);
-  const answer = isShown ? await askLine("Which session? ") : undefined;
-  if (answer === undefined) throw noChoice("There is no terminal to ask on");
-  if (answer === "") throw noChoice("No session was chosen");
-  return answer;
+  if (!userConsole().isInteractive()) {
+    const { sessionTable } = await import("./session_table.ts");
+    const sessions = entries.map((each) => infoOf(each));
+    stderr.line((await sessionTable(sessions, { output: stderr })).join("\n"));
+    throw noChoice("There is no terminal to ask on");
+  }
+  const { pickSession } = await import("./session_picker.ts");
+  const chosen = await pickSession(context, { question: `Session to ${command}:` });
+  if (!chosen) throw noChoice("No session was chosen");
+  return String(chosen.id);
 }

@@ -1,5 +1,4 @@
-import type { Chord } from "../keys/chord.ts";
-import { InputScanner, type Piece } from "../keys/input_scanner.ts";
+import { type HotKeys, InputScanner, type Piece } from "../keys/input_scanner.ts";
 import type { Clock } from "../ports/clock.ts";
 import type { RawConsole } from "../ports/console.ts";
 
@@ -27,10 +26,10 @@ export interface InputHandlers {
 export async function readTerminal(
   console: RawConsole,
   clock: Clock,
-  detachKey: Chord | undefined,
+  keys: HotKeys,
   { onPiece, onResize, onBurst, onLink }: InputHandlers,
 ): Promise<void> {
-  let scanner = new InputScanner({ detachKey });
+  let scanner = new InputScanner(keys);
   let flush: Disposable | undefined;
   let burst: Disposable | undefined;
   try {
@@ -40,7 +39,7 @@ export async function readTerminal(
       if (resized) onResize();
       if (isLinked !== undefined) {
         // The rest of a sequence or a paste that the link cut will never come.
-        scanner = new InputScanner({ detachKey });
+        scanner = new InputScanner(keys);
         onLink?.(isLinked);
       }
       if (burst ? text.length >= BURST_LENGTH : isCut && countRecords(text) >= BURST_RECORDS) {

@@ -4,7 +4,7 @@ import { ModeTracker } from "../screen/mode_tracker.ts";
 import { TURN_MS, WritePace } from "./write_pace.ts";
 
 /** In two steps: some terminals copy the screen to their history when it is erased in one. */
-const BLANK_SCREEN = "\x1b[H\x1b[2K\x1b[2H\x1b[J\x1b[H";
+export const BLANK_SCREEN = "\x1b[H\x1b[2K\x1b[2H\x1b[J\x1b[H";
 
 /** Writes a session's output to the user's terminal, and knows how to undo what it did there. */
 export class TerminalOutput {

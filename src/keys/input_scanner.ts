@@ -13,10 +13,16 @@ export interface Piece {
    * - `input`: keys, mouse reports and pastes.
    * - `report`: a focus report, which is no sign that a person is there.
    * - `reply`: exactly one answer to a query.
-   * - `detach`: the detach key.
+   * - `detach`, `switch`: one of the {@link HotKeys}.
    */
-  readonly kind: "input" | "report" | "reply" | "detach";
+  readonly kind: "input" | "report" | "reply" | "detach" | "switch";
   readonly text: string;
+}
+
+/** The keys that dure keeps from the app. */
+export interface HotKeys {
+  readonly detachKey?: Chord;
+  readonly switchKey?: Chord;
 }
 
 /** An unfinished sequence longer than this is passed on as input. Real ones are under 100. */
@@ -42,7 +48,7 @@ const LONGEST_BARE_RECORD = 37;
 
 /** Splits the text read from a terminal, in any chunking, into pieces of whole sequences. */
 export class InputScanner {
-  #detachKey: DetachKey | undefined;
+  #hotKeys: (readonly [kind: "detach" | "switch", key: DetachKey])[];
   /** Finds the next character that is not plain input. */
   #special: RegExp;
   /** The end of the raw text, when it may yet become a bare record. */
@@ -54,10 +60,11 @@ export class InputScanner {
   #flushedMarker = "";
   #pieces: Piece[] = [];
 
-  constructor({ detachKey }: { detachKey?: Chord } = {}) {
-    this.#detachKey = detachKey && new DetachKey(detachKey);
-    const legacy = this.#detachKey?.legacy;
-    this.#special = new RegExp(`[\x1b${legacy?.length === 1 ? legacy : ""}]`, "g");
+  constructor({ detachKey, switchKey }: HotKeys = {}) {
+    this.#hotKeys = ([["detach", detachKey], ["switch", switchKey]] as const)
+      .flatMap(([kind, chord]) => chord ? [[kind, new DetachKey(chord)] as const] : []);
+    const characters = this.#hotKeys.map(([, { legacy }]) => legacy.length === 1 ? legacy : "");
+    this.#special = new RegExp(`[\x1b${characters.join("")}]`, "g");
   }
 
   /** Whether an unfinished sequence is held back. If no more comes soon, call {@link flush}. */
@@ -114,10 +121,19 @@ export class InputScanner {
     if (!complete && text.length - at <= MAX_HELD_LENGTH && UNFINISHED.test(text)) return at;
     const sequence = complete ?? text[at];
 
-    const stroke = this.#detachKey?.read(sequence);
-    if (stroke !== "release") this.#emit(stroke ? "detach" : kindOf(sequence), sequence);
+    const kind = this.#kindOf(sequence);
+    if (kind) this.#emit(kind, sequence);
     this.#pasting = sequence === PASTE_START;
     return at + sequence.length;
+  }
+
+  /** Undefined for the release of a hot key. */
+  #kindOf(sequence: string): Piece["kind"] | undefined {
+    for (const [kind, key] of this.#hotKeys) {
+      const stroke = key.read(sequence);
+      if (stroke) return stroke === "press" ? kind : undefined;
+    }
+    return kindOf(sequence);
   }
 
   #scanPaste(text: string, at: number): number {

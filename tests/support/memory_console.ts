@@ -5,6 +5,7 @@ export class MemoryConsole {
   written = "";
   isTaken = false;
   interactive = true;
+  isLinked = true;
   /** Whether a terminal behind it answers what dure asks on its own account. */
   answers = true;
   /** What else it answers, by query. */
@@ -23,6 +24,13 @@ export class MemoryConsole {
 
   type(text, resized = false) {
     this.#inputs.push({ text, resized, isCut: false });
+    this.#arrival.resolve();
+  }
+
+  /** Cuts the link to it, as if it were remote, or brings that back. */
+  link(isLinked) {
+    this.isLinked = isLinked;
+    this.#inputs.push({ text: "", resized: false, isCut: false, isLinked });
     this.#arrival.resolve();
   }
 
@@ -61,12 +69,13 @@ export class MemoryConsole {
     };
     return {
       read: () => process.call("console.read", read),
+      room: () => this.room?.(),
       write: (text) =>
         process.callNow("console.write", () => {
           this.written += text;
           if (this.answers && text.includes("\x1b[>q")) this.type("\x1bP>|memory\x1b\\");
           for (const [query, reply] of Object.entries(this.replies)) {
-            if (text.includes(query)) this.type(reply);
+            for (const _ of text.split(query).slice(1)) this.type(reply);
           }
         }),
       release: () => {

@@ -2,7 +2,7 @@
 
 import { assert, assertInstanceOf, assertStringIncludes } from "@std/assert";
 import { Screen } from "../../src/screen/screen.ts";
-import { attachOn, resumeSession } from "../../src/session/client/attach.ts";
+import { showSession } from "../../src/session/client/attach.ts";
 import { createContext } from "../../src/session/client/context.ts";
 import { findSession } from "../../src/session/client/find.ts";
 import { Session } from "../../src/session/client/session.ts";
@@ -87,14 +87,14 @@ export class World extends MemoryMachine {
     return this.#terminal(options, async (process, attachOptions) => {
       const size = attachOptions.console.size();
       const started = await start(process, { ...options, size, attach: true });
-      return await attachOn(process.context, started.record, started.channel, attachOptions);
+      return await showSession(process.context, started.record, attachOptions, started.channel);
     });
   }
 
   /** `dure resume` or `dure watch` in a new terminal. */
   enter(selector, options = {}) {
     return this.#terminal(options, async ({ context }, attachOptions) => {
-      return await resumeSession(context, await findSession(context, selector), attachOptions);
+      return await showSession(context, await findSession(context, selector), attachOptions);
     });
   }
 
@@ -141,16 +141,28 @@ export class World extends MemoryMachine {
     else this.disk.files.set(`${HOME}/${name}`, text);
   }
 
-  #terminal(
-    { size, mode = "restore", history, detachKey, sharers = [], replies = {}, ...options },
-    command,
-  ) {
+  #terminal(options, command) {
+    const { size, mode = "restore", share, history, sharers = [], replies = {} } = options;
+    const { detachKey, switchKey, choose } = options;
     const process = this.client(options);
     const console = Object.assign(new MemoryConsole(process, size), { sharers, replies });
     const warnings = [];
     const onWarning = (text) => warnings.push(text);
-    const onAttached = (earlier) => earlier.forEach(onWarning);
-    const work = command(process, { console, mode, history, detachKey, onAttached, onWarning });
-    return track(work.finally(() => process.kill(0)), { process, console, warnings, mode });
+    const entered = [];
+    const onAttached = (record, earlier) => {
+      entered.push({ record, writtenBefore: console.written.length });
+      earlier.forEach(onWarning);
+    };
+    const keysOf = () => ({ detachKey, switchKey });
+    const choices = { mode, share, history, keysOf, choose };
+    const work = command(process, { console, ...choices, onAttached, onWarning });
+    return track(work.finally(() => process.kill(0)), {
+      process,
+      console,
+      warnings,
+      mode,
+      share,
+      entered,
+    });
   }
 }

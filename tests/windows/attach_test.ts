@@ -63,14 +63,13 @@ windowsTest("resume takes this directory's session, and otherwise asks", async (
 
   const answering = async (answer) => {
     const terminal = sandbox.dureOnTerminal(["resume"], WIDE);
-    await terminal.waitFor("Which session?");
-    assertStringIncludes(terminal.screen.text(), cwd);
-    terminal.write(`${answer}\r`);
+    await terminal.waitFor("Enter chooses");
+    assertStringIncludes(terminal.screen.text(), "Project");
+    terminal.write(answer);
     return terminal;
   };
-  assertEquals(await (await answering("")).exit(), 1);
-  assertEquals(await (await answering("7")).exit(), 3);
-  await (await answering("ONE")).waitFor("the-shell>");
+  assertEquals(await (await answering("\x03")).exit(), 1);
+  await (await answering("ONE\r")).waitFor("the-shell>");
   const script = await sandbox.dure(["detach"]);
   assertEquals(script.code, 1);
   assertStringIncludes(script.stderr, "no terminal to ask on");

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { windowsContext } from "../../cli/api/sessions.ts";
 import { Screen } from "../../src/screen/screen.ts";
-import { resumeSession } from "../../src/session/client/attach.ts";
+import { showSession } from "../../src/session/client/attach.ts";
 import { STALL_MS } from "../../src/session/protocol/deadlines.ts";
 import { windowsTest } from "../support/dure.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
@@ -50,7 +50,7 @@ windowsTest("a terminal that takes 2 KB a second loses nothing, even with no his
   using screen = new Screen({ size: { columns: 80, rows: 24 }, scrollback: LINES });
   const [record] = await stage.records();
 
-  const ending = await resumeSession(windowsContext({ home: stage.home }), record, {
+  const ending = await showSession(windowsContext({ home: stage.home }), record, {
     console: slowConsole(screen, {
       bufferBytes: 100_000,
       bytesPerSecond: 2000,

@@ -1,76 +1,101 @@
-import { sizeOf } from "../../console/console_checks.ts";
-import type { Chord } from "../../keys/chord.ts";
-import { LATE, within } from "../../ports/clock.ts";
+import type { HotKeys } from "../../keys/input_scanner.ts";
 import type { Console } from "../../ports/console.ts";
-import { DureError } from "../../support/errors.ts";
+import { DureError, messageOf } from "../../support/errors.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
-import { STARTUP_MS } from "../protocol/deadlines.ts";
-import { FIRST_PROTOCOL_VERSION } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
-import { collect, connect, lostSupervisor } from "./connect.ts";
+import { Attachment } from "./attachment.ts";
+import { connect } from "./connect.ts";
 import type { Context } from "./context.ts";
-import { enclosingAddress, refuseLoop } from "./nesting.ts";
-import { tooOld } from "./perform.ts";
-import { type Ending, relay } from "./relay.ts";
-import { notResponding } from "./requests.ts";
+import { refuseLoop, sessionAt } from "./nesting.ts";
+import type { Ending, Switching } from "./relay.ts";
 
 export interface AttachOptions {
   readonly console: Console;
   /** "restore" and "blank" take the session over, with and without its screen. */
   readonly mode: "restore" | "blank" | "watch";
+  /** Whether terminals that are attached already stay so. */
+  readonly share?: boolean;
   /** The most lines of history to restore. */
   readonly history?: number;
-  readonly detachKey?: Chord;
-  /** Called once the session has accepted, before the console is taken over. */
-  readonly onAttached: (warnings: readonly string[]) => void;
+  readonly keysOf?: (record: SessionRecord) => HotKeys;
+  /**
+   * Asks the user which session to go to, and gives nothing if they want to stay.
+   *
+   * @param failure Why their last choice could not be entered.
+   */
+  readonly choose?: (from: SessionRecord, failure?: string) => Promise<SessionRecord | undefined>;
+  /** Called once a session has accepted, before the console is taken over. Again after a switch. */
+  readonly onAttached: (record: SessionRecord, warnings: readonly string[]) => void;
   /** Takes what cannot be shown while the app has the screen. */
   readonly onWarning: (text: string) => void;
 }
 
-/** Shows a running session on the user's console. */
-export async function resumeSession(
+/**
+ * Shows a running session on the user's console, and then each that the user switches to. The
+ * ending is the last one's.
+ *
+ * @param opened A channel to the session that is already open, which this closes.
+ */
+export async function showSession(
   context: Context,
   record: SessionRecord,
   options: AttachOptions,
+  opened?: ClientChannel,
 ): Promise<Ending> {
-  await refuseLoop(context, options.console, record);
-  return await attachOn(context, record, await connect(context, record), options);
+  let shown = opened
+    ? await Attachment.open(context, record, opened, options)
+    : await enter(context, record, options);
+  try {
+    for (;;) {
+      const ending = await shown.show();
+      if (ending.kind !== "switching") return ending;
+      // The last session is left only once the next has accepted.
+      const { next, failure } = await findNext(context, shown.record, ending, options);
+      if (!next && ending.isPaused) shown.comeBack(failure);
+      else {
+        await shown.close();
+        shown = next ?? await enter(context, shown.record, options);
+      }
+    }
+  } finally {
+    await shown.close();
+  }
 }
 
-/** The same on a channel that is already open, which it closes. */
-export async function attachOn(
+async function enter(
   context: Context,
-  { id, protocolVersion }: SessionRecord,
-  opened: ClientChannel,
-  { console, mode, history, detachKey, onAttached, onWarning }: AttachOptions,
-): Promise<Ending> {
-  await using channel = opened;
-  const { clock } = context.host;
-  const request = { size: sizeOf(console), within: enclosingAddress(context) };
-  const readOnly = mode === "watch";
-  const isOld = protocolVersion === FIRST_PROTOCOL_VERSION;
-  if (isOld && history !== undefined) throw tooOld(id, "leave out history");
-  channel.send(
-    readOnly
-      ? { type: "watch", ...request }
-      : { type: "attach", restore: mode === "restore", history, ...request },
-  );
+  record: SessionRecord,
+  options: AttachOptions,
+): Promise<Attachment> {
+  await refuseLoop(context, options.console, record);
+  return await Attachment.open(context, record, await connect(context, record), options);
+}
 
-  const reply = await within(clock, STARTUP_MS, channel.receive());
-  if (reply === LATE) throw notResponding(id);
-  if (reply?.type !== "attached") {
-    throw lostSupervisor(id, reply?.type === "failed" ? reply.reason : undefined);
+async function findNext(
+  context: Context,
+  from: SessionRecord,
+  { to }: Switching,
+  options: AttachOptions,
+): Promise<{ next?: Attachment; failure?: string }> {
+  const restoring = { ...options, mode: "restore" } as const;
+  try {
+    if (to !== undefined) {
+      const target = await sessionAt(context, to);
+      if (!target) throw new DureError('That session has ended\n"dure list" shows the sessions');
+      return { next: await enter(context, target, restoring) };
+    }
+    for (let failure: string | undefined;;) {
+      const target = await options.choose?.(from, failure);
+      if (!target || target.address === from.address) return {};
+      try {
+        return { next: await enter(context, target, restoring) };
+      } catch (error) {
+        failure = messageOf(error);
+      }
+    }
+  } catch (error) {
+    // `dure switch SESSION` waits for the reason, but nobody waits for the user's choice.
+    if (to === undefined) options.onWarning(messageOf(error));
+    return { failure: messageOf(error) };
   }
-  if (reply.id !== id) {
-    throw new DureError(`The pipe of session ${id} leads to session ${reply.id}`);
-  }
-  onAttached(reply.warnings);
-
-  const { size } = request;
-  const ending = await relay({
-    ...{ channel, console, clock, size, detachKey, readOnly, onWarning },
-    describes: !isOld,
-  });
-  if (ending.kind === "exited" && ending.wasSeen) await collect(context, channel);
-  return ending;
 }

@@ -24,11 +24,14 @@ export async function connect(context: Context, record: SessionRecord): Promise<
 
 /** Refuses what a supervisor from before `version` would reject, or silently take for another thing. */
 export function requireProtocol(record: SessionRecord, version: number, lacking: string): void {
-  const { id, protocolVersion = 0 } = record;
-  if (protocolVersion >= version) return;
+  if ((record.protocolVersion ?? 0) >= version) return;
   checkProtocol(record);
+  throw tooOld(record, lacking);
+}
+
+export function tooOld({ id, protocolVersion }: SessionRecord, lacking: string): DureError {
   const starter = protocolVersion === FIRST_PROTOCOL_VERSION ? "dure 0.1" : "an earlier dure";
-  throw new DureError(
+  return new DureError(
     `Session ${id} was started by ${starter}, which cannot ${lacking}\n` +
       "Do without that, or start the session again",
   );

@@ -3,10 +3,10 @@ import type { Size } from "../../support/size.ts";
 import { FIRST_PROTOCOL_VERSION, type Message } from "../protocol/messages.ts";
 import { notAShell } from "../shell/refusals.ts";
 import type { SessionRecord } from "../store/record.ts";
-import { connect } from "./connect.ts";
+import { connect, requireProtocol } from "./connect.ts";
 import type { Context } from "./context.ts";
 import { exec, type ExecOptions, type ExecReport, execRequest } from "./exec.ts";
-import { perform, type ScriptRequest, tooOld, type WaitReport } from "./perform.ts";
+import { perform, type ScriptRequest, type WaitReport } from "./perform.ts";
 import { type AskOptions, Requests } from "./requests.ts";
 
 /** A script's connection to one session. It opens on first use, and again after it has closed. */
@@ -25,15 +25,19 @@ export class SessionConnection implements AsyncDisposable {
     request: Omit<Message<"peek">, "type" | "request">,
     options: AskOptions,
   ): Promise<Message<"done">> {
-    const { id, protocolVersion } = this.record;
-    if (request.join && protocolVersion === FIRST_PROTOCOL_VERSION) throw tooOld(id, "join rows");
+    if (request.join) requireProtocol(this.record, 101, "join rows");
     return await this.ask({ type: "peek", ...request }, options);
   }
 
   async resize(size: Size): Promise<void> {
-    const { id, protocolVersion } = this.record;
-    if (protocolVersion === FIRST_PROTOCOL_VERSION) throw tooOld(id, "resize without a terminal");
+    requireProtocol(this.record, 101, "resize without a terminal");
     await this.ask({ type: "setSize", size });
+  }
+
+  /** Moves the terminal that typed last to another session, or has it ask its user for one. */
+  async switchTo(to: SessionRecord | undefined): Promise<void> {
+    requireProtocol(this.record, 102, "move its terminal");
+    if (to?.address !== this.record.address) await this.ask({ type: "switch", to: to?.address });
   }
 
   /** Types, then waits. A timeout or an exit is part of the report, and collects nothing. */

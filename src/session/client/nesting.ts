@@ -16,8 +16,14 @@ export function enclosingAddress({ host }: Context): string | undefined {
 /** The session that this process runs in, if it is one of this store's. */
 export async function enclosingSession(context: Context): Promise<SessionRecord | undefined> {
   const address = enclosingAddress(context);
-  if (address === undefined) return undefined;
-  const { entries } = await context.store.list();
+  return address === undefined ? undefined : await sessionAt(context, address);
+}
+
+export async function sessionAt(
+  { store }: Context,
+  address: string,
+): Promise<SessionRecord | undefined> {
+  const { entries } = await store.list();
   return entries.find(({ record }) => record.address === address)?.record;
 }
 

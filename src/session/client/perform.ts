@@ -6,7 +6,7 @@ import { isTyped, lengthOfInputs, textOfInput } from "../../terminal/input.ts";
 import type { WaitOutcome } from "../../terminal/request.ts";
 import { FIRST_PROTOCOL_VERSION, type Message } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
-import { requireProtocol } from "./connect.ts";
+import { requireProtocol, tooOld } from "./connect.ts";
 import type { Requests } from "./requests.ts";
 
 export type ScriptRequest = Omit<Message<"perform">, "type" | "request">;
@@ -77,12 +77,12 @@ export function errorOfReport(
 /** For a supervisor of dure 0.1, which takes a text, then keys, and one condition in a request. */
 async function drive(
   requests: Requests,
-  { id }: SessionRecord,
+  record: SessionRecord,
   { inputs, until, onlyNew, settleMs, timeoutMs, print }: ScriptRequest,
   signal?: AbortSignal,
 ): Promise<Partial<Message<"done">>> {
   const parts: Pick<Message<"drive">, "text" | "paste" | "keys">[] = [];
-  if (!inputs.every(isTyped)) throw tooOld(id, "use the mouse");
+  if (!inputs.every(isTyped)) throw tooOld(record, "use the mouse");
   for (const input of inputs) {
     if ("key" in input && parts.length > 0) parts.at(-1)!.keys.push([...input.key]);
     else {
@@ -98,7 +98,7 @@ async function drive(
     : settleMs
     ? "wait for the screen to settle"
     : onlyNew && looksForText && parts.length === 0 && "wait for new text without sending any";
-  if (lacking) throw tooOld(id, lacking);
+  if (lacking) throw tooOld(record, lacking);
 
   const last = parts.pop() ?? { text: "", paste: false, keys: [] };
   try {
@@ -117,12 +117,4 @@ async function drive(
     if (status === undefined) throw error;
     return { outcome: { kind: "exited", tookInput: when === "while" }, exitCode: Number(status) };
   }
-}
-
-/** For a request that a supervisor of dure 0.1 would silently take for another. */
-export function tooOld(id: number, lacking: string): DureError {
-  return new DureError(
-    `Session ${id} was started by dure 0.1, which cannot ${lacking}\n` +
-      "Do without that, or start the session again",
-  );
 }

@@ -6,11 +6,10 @@ import { LATE, within } from "../../ports/clock.ts";
 import { messageOf } from "../../support/errors.ts";
 import { lazily, parseArgument } from "../../support/schema.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
-import { FIRST_PROTOCOL_VERSION, type Message, type ToClient } from "../protocol/messages.ts";
+import type { Message, ToClient } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
-import { connect, lostSupervisor } from "./connect.ts";
+import { connect, lostSupervisor, requireProtocol } from "./connect.ts";
 import type { Context } from "./context.ts";
-import { tooOld } from "./perform.ts";
 import { errorOfRefusal, notResponding } from "./requests.ts";
 
 /** Which of a session's finished lines to read. */
@@ -50,7 +49,7 @@ export async function* streamAnswer(
   signal?: AbortSignal,
 ): AsyncGenerator<ToClient> {
   const { id } = record;
-  if (record.protocolVersion === FIRST_PROTOCOL_VERSION) throw tooOld(id, LACKING[request.type]);
+  requireProtocol(record, 101, LACKING[request.type]);
   signal?.throwIfAborted();
   await using open = new AsyncDisposableStack();
   const channel = open.use(await connect(context, record));

@@ -84,7 +84,11 @@ export class TerminalProbe implements Disposable {
 
   /** Waits for replies that may still be on the way, which the shell would take for typing. */
   async settle(): Promise<void> {
-    if (this.#clock.now() - this.#askedAt >= PROBE_MS) return;
+    if (this.#clock.now() - this.#askedAt < PROBE_MS) await this.drain();
+  }
+
+  /** Waits for the replies to all that has been written, the app's queries included. */
+  async drain(): Promise<void> {
     const kind = await this.#kindOfProof();
     if (kind !== undefined) await this.#roundTrip(kind, PROBE_MS);
   }

@@ -13,7 +13,7 @@ import type { WaitOutcome } from "../../terminal/request.ts";
 import { happeningSchema } from "./events.ts";
 import { execEndingSchema, SHELL_KINDS, shellCommandSchema } from "./exec.ts";
 import type { SessionFacts } from "./facts.ts";
-import { ProtocolError, type WireFrame } from "./frames.ts";
+import { parseJsonBody, ProtocolError, type WireFrame } from "./frames.ts";
 import { BYTES_FRAME, JSON_FRAME } from "./message_frames.ts";
 import { commandSchema, startShape } from "./start_options.ts";
 
@@ -94,6 +94,8 @@ const TO_SUPERVISOR = {
       within: z.optional(z.string()),
       /** The most lines of history to restore. Since version 101. */
       history: z.optional(count()),
+      /** Whether other terminals may stay. Since version 102. */
+      share: z.optional(z.boolean()),
     }),
   watch: () => message("watch", { size: size(), within: z.optional(z.string()) }),
   resize: () => message("resize", { size: size() }),
@@ -103,6 +105,19 @@ const TO_SUPERVISOR = {
   describe: () => message("describe", { replies: strings().check(z.maxLength(MAX_REPLIES)) }),
   /** The terminal is slow, but is still taking output. */
   progress: () => message("progress", {}),
+  // These three are since version 102.
+  /** The user has pressed a key that the app does not get, and so has seen any notification. */
+  seen: () => message("seen", {}),
+  /** The terminal keeps its place, and wants no output until `back`. Answered with `paused`. */
+  away: () => message("away", {}),
+  /** Answered with `repaint`. */
+  back: () =>
+    message("back", {
+      /** Whether it takes the lead, as after a key. */
+      leads: z.optional(z.boolean()),
+      /** Why the terminal could not do what `move` asked. */
+      failure: z.optional(z.string()),
+    }),
   /** The exit status has reached someone, so the session may go. */
   collect: () => message("collect", {}),
 
@@ -159,7 +174,14 @@ const TO_SUPERVISOR = {
   setSize: () => message("setSize", { request: count(), size: size() }),
   /** Since version 102. */
   rename: () => message("rename", { request: count(), name: startShape().name }),
-  detach: () => message("detach", { request: count() }),
+  detach: () =>
+    message("detach", {
+      request: count(),
+      /** Whether only the terminal that typed last is meant. Since version 102. */
+      leadOnly: z.optional(z.boolean()),
+    }),
+  /** Has the terminal that typed last sent `move`. Since version 102. */
+  switch: () => message("switch", { request: count(), to: z.optional(z.string()) }),
   status: () =>
     message("status", {
       request: count(),
@@ -187,6 +209,10 @@ const TO_CLIENT = {
   warning: () => message("warning", { text: z.string() }),
   /** Output was skipped. Blank the screen and reset the modes: the whole picture follows. */
   repaint: () => message("repaint", {}),
+  /** All output from before `away` has been sent. Since version 102. */
+  paused: () => message("paused", {}),
+  /** Go to the session with this address, or else let the user choose. Since version 102. */
+  move: () => message("move", { to: z.optional(z.string()) }),
   // One of these three ends an attachment.
   displaced: () => message("displaced", {}),
   detached: () => message("detached", {}),
@@ -258,16 +284,15 @@ export type Request = Message<
   | "rename"
   | "detach"
   | "status"
+  | "switch"
 >;
-
-const decoder = new TextDecoder();
 
 function reader<M>(schemas: Schemas): (frame: WireFrame) => M | Bytes {
   const built = new Map<string, z.ZodMiniType>();
   return ({ kind, body }) => {
     if (kind === BYTES_FRAME) return { type: "bytes", bytes: body };
     if (kind !== JSON_FRAME) throw new ProtocolError(`A frame is of the unknown kind ${kind}`);
-    const value = parseJson(body);
+    const value = parseJsonBody(body) as { type?: unknown } | null;
     const type = value?.type;
     if (typeof type !== "string" || !Object.hasOwn(schemas, type)) {
       throw new ProtocolError("A message is of an unknown type");
@@ -277,15 +302,6 @@ function reader<M>(schemas: Schemas): (frame: WireFrame) => M | Bytes {
     if (success) return data as M;
     throw new ProtocolError(`A ${type} message has a bad ${error.issues[0].path.join(".")}`);
   };
-}
-
-function parseJson(body: Uint8Array): { type?: unknown } | null {
-  try {
-    return JSON.parse(decoder.decode(body));
-  } catch {
-    // The parser's own message would quote the text, which may be a password.
-    throw new ProtocolError("A message is not JSON");
-  }
 }
 
 export const readToSupervisor: (frame: WireFrame) => ToSupervisor = reader(TO_SUPERVISOR);

@@ -17,13 +17,14 @@ import {
   sendAnswer,
 } from "./script_requests.ts";
 import type { SupervisedSession } from "./session.ts";
+import { answerSwitch } from "./switch_request.ts";
 import type { WatchingTerminal } from "./watching_terminal.ts";
 
 /** The most sends and waits that one connection may have open. */
 export const MAX_OPEN_REQUESTS = 256;
 
 /** Requests that may stay open, while the connection takes others. */
-const LASTING: readonly Request["type"][] = ["perform", "exec", "read", "events"];
+const LASTING: readonly Request["type"][] = ["perform", "exec", "read", "events", "switch"];
 
 /** One connection to a session. Whatever goes wrong with it ends it, and nothing else. */
 export class ClientConnection {
@@ -77,26 +78,35 @@ export class ClientConnection {
 
   async #handle(message: ToSupervisor): Promise<void> {
     const session = this.#session;
+    const { attachments, terminal: { model, input } } = session;
     switch (message.type) {
       case "bytes": {
         const attached = this.#demandAttached();
-        const taken = session.type(attached, message.bytes);
-        return session.terminal.input.isCongested ? await attached.whileOwner(taken) : undefined;
+        const taken = attachments.type(attached, message.bytes);
+        const waits = input.isCongested && attached === attachments.lead;
+        return waits ? await attached.whileAttached(taken) : undefined;
       }
       case "reply":
-        await session.terminal.model.ready();
-        return session.reply(this.#demandAttached(), message.text);
+        await model.ready();
+        return attachments.reply(this.#demandAttached(), message.text);
       case "describe": {
         const attached = this.#demandAttached();
         // Not awaited, so that the first keys do not wait for the model to load.
-        session.terminal.model.ready().then(() => session.describe(attached, message.replies));
+        model.ready().then(() => attachments.describe(attached, message.replies));
         return;
       }
       case "resize":
         if (this.#watcher) return this.#watcher.resize(message.size);
-        return session.resize(this.#demandAttached(), message.size);
+        return attachments.resize(this.#demandAttached(), message.size);
       case "progress":
-        return this.#attached?.noteProgress();
+        return this.#attached?.feed.noteProgress();
+      case "seen":
+        return session.facts.markSeen();
+      case "away":
+        await model.ready();
+        return attachments.pause(this.#demandAttached());
+      case "back":
+        return attachments.resume(this.#demandAttached(), message);
       case "attach":
       case "watch":
         return await this.#join(message);
@@ -128,7 +138,7 @@ export class ClientConnection {
   async #join(message: Message<"attach" | "watch">): Promise<void> {
     const session = this.#session;
     if (this.#attached || this.#watcher) throw new ProtocolError("The client is attached already");
-    if (message.type === "watch" || !session.terminal.model.isCurrent) {
+    if (message.type === "watch" || message.share || !session.terminal.model.isCurrent) {
       await session.terminal.model.ready();
     }
     // Either a client is refused here, or it is there in time to be sent the status.
@@ -138,7 +148,7 @@ export class ClientConnection {
     } else {
       this.#attached = this.#scope.adopt(
         session.attach(this.#channel, message),
-        (attached) => session.release(attached),
+        (attached) => session.attachments.remove([attached]),
       );
     }
   }
@@ -173,11 +183,11 @@ export class ClientConnection {
   ): Promise<Answer> {
     const session = this.#session;
     if (message.type === "status") {
-      const terminals = Number(session.isAttached);
+      const terminals = session.attachments.count;
       const facts = message.facts ? { ...session.facts.read(), terminals } : undefined;
       return { shownIn: session.shownIn, facts };
     }
-    if (message.type === "detach") return { wasAttached: await session.detach() };
+    if (message.type === "detach") return { wasAttached: await session.detach(message) };
     if (LASTING.includes(message.type) && this.#requests.size > MAX_OPEN_REQUESTS) {
       throw new UsageError(`One handle may have ${MAX_OPEN_REQUESTS} sends and waits open at once`);
     }
@@ -196,6 +206,9 @@ export class ClientConnection {
         return {};
       case "read":
         await sendLines(responder, session.terminal, message);
+        return {};
+      case "switch":
+        await answerSwitch(session, message, responder.signal);
         return {};
       case "events":
         await session.events.sendTo(responder, message);

@@ -27,6 +27,10 @@ export class FactKeeper {
     });
   }
 
+  get hasNotice(): boolean {
+    return this.#notice !== undefined;
+  }
+
   /** For when a person has shown that they are at the session. A link may be dead and look alive. */
   markSeen(): void {
     this.#notice = undefined;

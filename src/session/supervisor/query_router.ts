@@ -12,8 +12,8 @@ interface Open {
 }
 
 /**
- * Sees to it that each of the app's queries gets exactly one answer: the terminal's if one is
- * attached and speaks, and otherwise the model's.
+ * Sees to it that each of the app's queries gets exactly one answer: one terminal's while it
+ * leads and speaks, and otherwise the model's.
  */
 export class QueryRouter {
   #clock: Clock;
@@ -36,33 +36,30 @@ export class QueryRouter {
     if (this.#open.push(open) > MAX_OPEN || this.#isSilent) this.terminalSilent();
   }
 
-  /** Takes a reply from the attached terminal. */
+  /** Takes a reply from the terminal while it leads. */
   replied(reply: string): void {
     const kind = replyKind(reply) ?? "";
-    if (kind === STATUS_SUPPORT) return;
-    const owed = this.#owed.get(kind);
-    if (owed) {
-      if (--owed.count === 0) this.#owed.delete(kind);
-      return;
-    }
+    if (kind === STATUS_SUPPORT || this.dropLate(reply)) return;
     // Terminals answer in order, so earlier queries are ones that this terminal does not know.
     this.#take(this.#open.findIndex(({ query }) => query.kind === kind) + 1);
     this.#tellApp(reply);
   }
 
-  /** The terminal has stopped, but may wake up and answer after all. */
+  /** Takes note of a reply that the app does not get. True if the model has given it already. */
+  dropLate(reply: string): boolean {
+    const kind = replyKind(reply) ?? "";
+    const owed = this.#owed.get(kind);
+    if (owed && --owed.count === 0) this.#owed.delete(kind);
+    return owed !== undefined;
+  }
+
+  /** The terminal has stopped or has lost the lead, but may answer after all. */
   terminalSilent(): void {
     for (const { kind, answer, universal } of this.#take(this.#open.length)) {
       this.#tellApp(answer!);
       const count = (this.#owed.get(kind)?.count ?? 0) + 1;
       if (count > 1 || this.#owed.size < MAX_OPEN) this.#owed.set(kind, { count, universal });
     }
-  }
-
-  /** Nothing more will be taken from that terminal. */
-  terminalGone(): void {
-    this.terminalSilent();
-    this.#owed.clear();
   }
 
   /** It has yet to answer something that every terminal answers. */

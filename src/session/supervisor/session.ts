@@ -8,12 +8,11 @@ import type { SupervisorChannel } from "../protocol/channel.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
 import { Shell } from "../shell/shell.ts";
-import { AttachedTerminal } from "./attached_terminal.ts";
+import type { AttachedTerminal } from "./attached_terminal.ts";
+import { Attachments } from "./attachments.ts";
 import { EventLog } from "./event_log.ts";
 import { FactKeeper } from "./fact_keeper.ts";
 import { failureText } from "./failure_text.ts";
-import { OwnerInput } from "./owner_input.ts";
-import { QueryRouter } from "./query_router.ts";
 import { RecordWriter } from "./record_writer.ts";
 import { SessionLog } from "./session_log.ts";
 import type { SessionParts } from "./session_parts.ts";
@@ -31,24 +30,19 @@ const HOUR_MS = 3_600_000;
 /** How long an answer waits for the record to agree with it. A slow disk then only delays `list`. */
 export const RECORD_WAIT_MS = 2000;
 
-/**
- * One app, and who is looking at it. No method awaits between checking who owns the session and
- * acting on that, which is what makes attaching, displacing and typing atomic.
- */
+/** One app, and who is looking at it. */
 export class SupervisedSession {
   readonly clock: Clock;
   readonly terminal: Terminal;
   readonly events: EventLog;
   readonly facts: FactKeeper;
+  readonly attachments: Attachments;
   /** Present if `dure shell` started it. */
   readonly shell: Shell | undefined;
   #parts: SessionParts;
   #records: RecordWriter;
-  #queries: QueryRouter;
   #log: SessionLog | undefined;
   #size: Size;
-  #owner: AttachedTerminal | undefined;
-  #ownerInput: OwnerInput;
   #watchers = new Set<WatchingTerminal>();
   #exits = new Listeners<[code: number]>();
   #exitCode: number | undefined;
@@ -71,7 +65,6 @@ export class SupervisedSession {
     this.#size = parts.size;
     this.clock = parts.clock;
     const answer = (reply: string) => void this.terminal.input.answer(reply);
-    this.#queries = new QueryRouter(parts.clock, answer);
     this.#records = new RecordWriter(
       parts,
       (reason) => this.report('Its record could not be updated, so "dure list" may lag', reason),
@@ -91,17 +84,26 @@ export class SupervisedSession {
       app: parts.app,
       model,
       clock: parts.clock,
-      onQuery: (query) => this.#queries.asked(query, this.#owner?.state === "live"),
+      onQuery: (query) => this.attachments.ask(query),
       filter: (chunk) => handshake.filter(chunk),
       gathersFloods: true,
       markSignature: parts.shell?.signature,
     });
     this.shell = parts.shell &&
       new Shell(terminal, parts.shell.dialect, parts.app.consoleHost?.kind);
-    this.#ownerInput = new OwnerInput(terminal);
-    terminal.output.add((chunk) => this.#distribute(chunk));
     this.events = new EventLog(terminal);
     this.facts = new FactKeeper(terminal, parts.host, parts.record);
+    // It listens first, so that neither the log nor the model delays what the user sees.
+    this.attachments = new Attachments({
+      terminal,
+      facts: this.facts,
+      setSize: (size) => this.setSize(size),
+      onChange: (type) => {
+        this.events.add({ type });
+        this.#records.update({ attached: this.isAttached });
+      },
+    });
+    terminal.output.add((chunk) => this.#log?.append(chunk));
     terminal.disconnects.add(() => {
       this.report("The app was ended", "its console host had gone");
       terminal.hangUp();
@@ -128,7 +130,7 @@ export class SupervisedSession {
   }
 
   get isAttached(): boolean {
-    return this.#owner !== undefined;
+    return this.attachments.count > 0;
   }
 
   get isOver(): boolean {
@@ -141,7 +143,7 @@ export class SupervisedSession {
 
   /** The addresses of the sessions that it is being shown in. */
   get shownIn(): string[] {
-    return [this.#owner, ...this.#watchers].flatMap((client) => client?.within ?? []);
+    return [...this.attachments.all, ...this.#watchers].flatMap(({ within }) => within ?? []);
   }
 
   onExit(listener: (code: number) => void): Disposable {
@@ -160,38 +162,21 @@ export class SupervisedSession {
     this.terminal.start();
   }
 
-  /** Makes `channel` the owner, in place of any other. The model must be current. */
+  /** The model must be current, and ready if the terminal shares. */
   attach(channel: SupervisorChannel, request: Message<"attach">): AttachedTerminal {
-    const { clock, model } = this.terminal;
-    const attached = new AttachedTerminal({
-      channel,
-      clock,
-      model,
-      within: request.within,
-      onFreeze: () => (this.#queries.terminalSilent(), this.#ownerInput.freeze()),
-      onWake: () => this.#ownerInput.arrive(),
-    });
     this.#acknowledge(channel);
-    this.facts.markSeen();
-    this.#setOwner(attached, "displaced");
-    this.resize(attached, request.size);
-    attached.restore({ content: request.restore, history: request.history });
-    this.#ownerInput.arrive();
-    if (this.#exitCode !== undefined) attached.showExit(this.#exitCode);
+    const attached = this.attachments.add(channel, request);
     this.begin();
     return attached;
   }
 
-  /** For a client that has gone. */
-  release(attached: AttachedTerminal): void {
-    if (attached === this.#owner) this.#setOwner(undefined);
-  }
-
-  /** Sends the owner away. Resolves once the record says so, with whether there was one. */
-  async detach(): Promise<boolean> {
-    const wasAttached = this.isAttached;
-    await within(this.clock, RECORD_WAIT_MS, this.#setOwner(undefined, "detached"));
-    return wasAttached;
+  /** Sends terminals away. Resolves once the record says so, with whether there was one. */
+  async detach({ leadOnly }: Message<"detach">): Promise<boolean> {
+    const { all, lead } = this.attachments;
+    const leaving = all.filter((each) => !leadOnly || each === lead);
+    this.attachments.remove(leaving, "detached");
+    await within(this.clock, RECORD_WAIT_MS, this.#records.update({ attached: this.isAttached }));
+    return leaving.length > 0;
   }
 
   /** The model must be ready. Dispose of `scope` when the client has gone. */
@@ -209,32 +194,6 @@ export class SupervisedSession {
     scope.defer(() => this.#watchers.delete(watcher));
     scope.use(this.onExit((code) => watcher.showExit(code)));
     return watcher;
-  }
-
-  /** Resolves when the console has taken the input. What a displaced client types is dropped. */
-  async type(from: AttachedTerminal, bytes: Uint8Array): Promise<void> {
-    if (from === this.#owner) await this.#ownerInput.type(bytes);
-  }
-
-  /** The model must be current, or the query may not be known yet. */
-  reply(from: AttachedTerminal, text: string): void {
-    if (from !== this.#owner) return;
-    this.terminal.model.use((screen) => screen.learnReply(text));
-    this.#queries.replied(text);
-  }
-
-  /** The model must be ready. */
-  describe(from: AttachedTerminal, replies: readonly string[]): void {
-    // What a terminal said just before it left still describes the last terminal.
-    if (from === (this.#owner ?? from)) this.#ownerInput.describe(replies);
-  }
-
-  resize(from: AttachedTerminal, size: Size): void {
-    try {
-      if (from === this.#owner) this.setSize(size);
-    } catch {
-      // The app has ended, or keeps its size. Neither is a reason to turn a client away.
-    }
   }
 
   setSize(size: Size): void {
@@ -257,7 +216,7 @@ export class SupervisedSession {
     this.#troubles.add(trouble);
     const { id, warnings } = this.#records.record;
     const text = `${trouble}: ${reason}`;
-    this.#owner?.warn(text);
+    for (const { feed } of this.attachments.all) feed.warn(text);
     this.#records.update({ warnings: [...warnings, text] });
     this.#noted = this.#parts.store.noteFailure(`Session ${id}: ${text}`);
   }
@@ -265,7 +224,7 @@ export class SupervisedSession {
   /** Frees the app and the id, whatever fails. */
   async free(): Promise<void> {
     this.#linger?.[Symbol.dispose]();
-    this.#queries.terminalGone();
+    this.attachments.lead?.queries.terminalSilent();
     const { id } = this.#records.record;
     for (const step of [() => this.terminal.close(), () => this.#records.remove()]) {
       await step().catch((error) =>
@@ -281,7 +240,12 @@ export class SupervisedSession {
    */
   async flush(): Promise<void> {
     if (this.#exitCode === undefined) return;
-    const sent = [this.#owner?.done, ...this.#watchers.values().map((each) => each.flushed())];
+    // Whoever has collected the session has seen its end, but the others are owed that too.
+    for (const attached of this.attachments.all) this.attachments.resume(attached);
+    const sent = [
+      ...this.attachments.all.map(({ feed }) => feed.done),
+      ...this.#watchers.values().map((each) => each.flushed()),
+    ];
     const limit = Math.max(this.#parts.lingerHours * HOUR_MS, STALL_MS);
     await within(this.clock, limit, Promise.all(sent));
   }
@@ -298,16 +262,6 @@ export class SupervisedSession {
     channel.send({ type: "attached", id, warnings: [...warnings] });
   }
 
-  #setOwner(owner: AttachedTerminal | undefined, why?: "displaced" | "detached"): Promise<void> {
-    if (this.#owner) this.events.add({ type: "detached" });
-    if (owner) this.events.add({ type: "attached" });
-    this.#owner?.dismiss(why);
-    this.#ownerInput.leave();
-    this.#queries.terminalGone();
-    this.#owner = owner;
-    return this.#records.update({ attached: owner !== undefined });
-  }
-
   async #publishExit(code: number): Promise<void> {
     // If closing fails, `free` tries again. The status must be reported either way.
     await this.terminal.close().catch(() => {});
@@ -316,22 +270,11 @@ export class SupervisedSession {
     await within(this.clock, RECORD_WAIT_MS, this.#records.update({ exitCode: code }));
     this.#state = "exited";
     this.#exitCode = code;
-    this.#owner?.showExit(code);
+    this.attachments.showExit(code);
     this.events.add({ type: "exited", exitCode: code });
     this.#exits.notify(code);
     this.#exited.resolve(code);
     this.#linger = this.clock.after(this.#parts.lingerHours * HOUR_MS, () => this.#end());
-  }
-
-  #distribute(chunk: Uint8Array): void {
-    // The attached terminal first, so that neither the log nor the model delays what the user sees.
-    this.#owner?.show(chunk);
-    this.#log?.append(chunk);
-    const caughtUp = this.#owner?.caughtUp();
-    if (!caughtUp) return;
-    // Backpressure: the app is read again when the client has taken this.
-    const hold = this.terminal.hold();
-    caughtUp.then(() => hold[Symbol.dispose]());
   }
 
   #end(): void {

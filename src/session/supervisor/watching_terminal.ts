@@ -3,9 +3,8 @@ import type { Size } from "../../support/size.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { failureText } from "./failure_text.ts";
-import { WindowPainter } from "./window_painter.ts";
+import { FRAME_MS, WindowPainter } from "./window_painter.ts";
 
-const FRAME_MS = 30;
 /** The most history for one picture. A faster flood is shown with counted gaps, and is not slowed. */
 export const MAX_ROWS_PER_FRAME = 1000;
 
@@ -41,10 +40,14 @@ export class WatchingTerminal implements Disposable {
     this.#refresh();
   }
 
-  /** The status follows the last picture. */
+  /** The status follows a whole picture, since the client may have drawn over the last one. */
   showExit(code: number): void {
-    this.#exitSent = Promise.resolve(this.#painting)
-      .then(() => this.#channel.send({ type: "exited", code }));
+    this.#exitSent = Promise.resolve(this.#painting).then(async () => {
+      this.#channel.send({ type: "repaint" });
+      this.#painter.forget();
+      await this.#sendPicture().catch(() => {});
+      await this.#channel.send({ type: "exited", code });
+    });
   }
 
   /** Resolves once the status, if there is one, is on its way. */
@@ -69,11 +72,15 @@ export class WatchingTerminal implements Disposable {
 
   async #paint(): Promise<void> {
     while (this.#isStale) {
-      const picture = await this.#terminal.look(() => this.#picture());
-      await this.#channel.send({ type: "bytes", bytes: new TextEncoder().encode(picture) });
+      await this.#sendPicture();
       await sleep(this.#terminal.clock, FRAME_MS);
     }
     this.#painting = undefined;
+  }
+
+  async #sendPicture(): Promise<void> {
+    const picture = await this.#terminal.look(() => this.#picture());
+    await this.#channel.send({ type: "bytes", bytes: new TextEncoder().encode(picture) });
   }
 
   #picture(): string {

@@ -4,6 +4,9 @@ import { renderAnsi } from "../../screen/render/ansi.ts";
 import { CSI, moveTo, setMode } from "../../screen/sequences.ts";
 import type { Size } from "../../support/size.ts";
 
+/** The least time between two pictures. */
+export const FRAME_MS = 30;
+
 /** Shows frames in a terminal of another size: cropped to fit, around the cursor. */
 export class WindowPainter {
   #size: Size;
@@ -20,23 +23,42 @@ export class WindowPainter {
    * @param skipped How many rows between the last frame and this one's history are left out.
    */
   paint(frame: Frame, skipped: number): string {
-    const { cursor } = frame;
     const gap = [...`[${skipped} rows skipped]`].map((text): Cell => ({
       text,
       width: 1,
       dim: true,
     }));
     const history = [...skipped > 0 ? [gap] : [], ...frame.history ?? []];
+    return this.#draw(frame, (rows) => {
+      if (history.length > 0) {
+        const above = history.map((cells) => this.#line(frame, cells));
+        return `${CSI}H${[...above, ...rows].join("\r\n")}`;
+      }
+      return rows.map((line, y) => line === this.#shown[y] ? "" : `${CSI}${y + 1}H${line}`).join(
+        "",
+      );
+    });
+  }
+
+  /** The output that shows the frame's rows from the cursor's on, and so scrolls off all above it. */
+  paintBelow(frame: Frame): string {
+    return this.#draw(frame, (rows) => rows.join("\r\n"));
+  }
+
+  /** For a terminal that has been blanked. */
+  forget(): void {
+    this.#shown = [];
+  }
+
+  /** @param place Gives the output that puts these lines on the terminal's rows. */
+  #draw(frame: Frame, place: (rows: readonly string[]) => string): string {
+    const { cursor } = frame;
     const top = Math.max(0, cursor.row + 1 - this.#size.rows);
     const rows = Array.from(
       { length: this.#size.rows },
       (_, row) => this.#line(frame, frame.rows[top + row] ?? []),
     );
-    const content = history.length > 0
-      ? `${CSI}H${[...history.map((cells) => this.#line(frame, cells)), ...rows].join("\r\n")}`
-      : rows.map((line, row) => line === this.#shown[row] ? "" : `${CSI}${row + 1}H${line}`).join(
-        "",
-      );
+    const content = place(rows);
     this.#shown = rows;
     const isCursorShown = cursor.visible && cursor.column < this.#size.columns;
     return setMode(CURSOR_VISIBLE, false) + content + moveTo(cursor.column, cursor.row - top) +

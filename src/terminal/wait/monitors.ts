@@ -109,9 +109,14 @@ function monitorActivity(
 ): Monitor {
   const monitor = new Monitor(context);
   const oldCount = sent ? tracker.count : -1;
+  const isAtWork = () => ["working", "blocked"].includes(tracker.state.activity);
+  let hasWorked = isAtWork();
   monitor.check = () => {
     const { activity, isPrompt } = tracker.state;
-    const isCandidate = activity === wanted && tracker.count > oldCount;
+    hasWorked ||= isAtWork();
+    // An app also turns idle when it has started, or when a key dismisses its last result.
+    const isAnswer = !sent || activity !== "idle" || isPrompt === true || hasWorked;
+    const isCandidate = activity === wanted && tracker.count > oldCount && isAnswer;
     // A prompt may be used up by type-ahead at once, or may only be a command's output.
     if (isCandidate && isPrompt) prompts.confirm();
     const holds = isCandidate && (!isPrompt || prompts.isAtPrompt && prompts.claim === undefined);

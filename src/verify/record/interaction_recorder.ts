@@ -78,7 +78,7 @@ export class InteractionRecorder {
     listening.use(terminal.failures.add(this.#ended.reject));
     output.makeRoom(model.screen.size.rows);
     terminal.start();
-    readTerminal(raw, clock, stopKey, {
+    readTerminal(raw, clock, { detachKey: stopKey }, {
       onPiece: (piece) => this.#take(piece),
       onResize: () => this.#checkSize(),
       onBurst() {},

@@ -52,7 +52,7 @@ function startRelay({ msPerCharacter = 0 } = {}) {
     console: { size: () => SIZE, takeOver: () => raw },
     clock: { now: () => clock.now() + busyMs, after: (ms, action) => clock.after(ms, action) },
     size: SIZE,
-    detachKey: ["Control", "]"],
+    keys: { detachKey: ["Control", "]"] },
   });
   run.written = "";
   return run;

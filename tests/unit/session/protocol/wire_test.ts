@@ -44,6 +44,12 @@ const MESSAGES = [
     '"until":[{"text":"t"},{"exit":true}],"onlyNew":true,"settleMs":1,"timeoutMs":5,"print":true}',
     // Since version 102.
     '{"type":"status","request":1,"facts":true}',
+    `{"type":"attach",${SIZE},"restore":true,"share":true}`,
+    '{"type":"seen"}',
+    '{"type":"away"}',
+    '{"type":"back","leads":true,"failure":"f"}',
+    '{"type":"detach","request":1,"leadOnly":true}',
+    '{"type":"switch","request":1,"to":"p"}',
   ].map((text) => [readToSupervisor, text]),
   ...[
     '{"type":"started","record":"r","tie":"none"}',
@@ -61,6 +67,8 @@ const MESSAGES = [
     '{"type":"part","request":1,"screen":"s"}',
     '{"type":"done","request":1,"outcome":{"kind":"met","index":1},"dropped":2}',
     // Since version 102.
+    '{"type":"paused"}',
+    '{"type":"move","to":"p"}',
     '{"type":"done","request":1,"facts":{"title":"t","activity":"idle","detail":"d","notice":"n",' +
     '"idleSeconds":1,"currentDirectory":"c","foreground":"f","terminals":2}}',
     '{"type":"event","request":1,"time":1,"event":{"type":"activity","activity":"idle","detail":"d"}}',

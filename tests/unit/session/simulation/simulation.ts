@@ -1,11 +1,12 @@
 // One seeded run: users and faults act at random, while every port call takes a random time.
 
+import { SessionConnection } from "../../../../src/session/client/connection.ts";
 import { findSession } from "../../../../src/session/client/find.ts";
 import { Session } from "../../../../src/session/client/session.ts";
 import { idOfFileName } from "../../../../src/session/store/record.ts";
 import { DureError, firstFailure } from "../../../../src/support/errors.ts";
 import { track, World } from "../../../support/memory_sessions.ts";
-import { Model } from "./model.ts";
+import { Model, QUERY, REPLY } from "./model.ts";
 
 const STEPS = 60;
 /** Longer than all of the deadlines that one command can meet. */
@@ -17,7 +18,12 @@ const CONSOLE_CALLS = /^app\.(read|hangUp)$/;
 const MIX = Object.entries({
   print: 12,
   type: 8,
-  resume: 7,
+  resume: 5,
+  share: 5,
+  switch: 2,
+  pick: 2,
+  link: 2,
+  ask: 3,
   watch: 2,
   resize: 2,
   stall: 3,
@@ -25,7 +31,7 @@ const MIX = Object.entries({
   send: 2,
   run: 2,
   list: 2,
-  launch: 1,
+  launch: 2,
   detach: 1,
   hangUp: 1,
   exit: 1,
@@ -55,7 +61,8 @@ export class Simulation {
   constructor(seed) {
     const random = this.#random = generator(seed);
     this.#world.network.capacity = [1, 1, 64, 65536][random(4)];
-    this.#world.onSpawn = (app) => Object.assign(app, { printed: 0 }).output.capacity = Infinity;
+    this.#world.onSpawn = (app) =>
+      Object.assign(app, { printed: 0, asked: 0 }).output.capacity = Infinity;
     this.#world.latency = async () => {
       if (random(40) === 0) await new Promise((done) => this.#world.clock.after(random(9), done));
       else for (let turns = random(4) ** 2; turns > 0; turns--) await null;
@@ -95,11 +102,18 @@ export class Simulation {
     const app = this.#pick(world.apps.filter(({ running }) => running));
     const terminal = this.#pick([...this.#model.terminals.values()].filter((t) => t.process.alive));
     const size = { columns: 20 + this.#random(20), rows: 3 + this.#random(6) };
+    const choose = () => this.#choose();
+    const seat = { size, switchKey: ["Control", "]"], choose, replies: { [QUERY]: REPLY } };
     const name = this.#pick([undefined, "job", "JOB"]);
     this.history.push(`${world.clock.now()} ms: ${action} (${id}, ${terminal?.process.pid})`);
     ({
-      run: () => this.#show(world.run({ size, name })),
-      resume: () => this.#show(world.enter(id, { size })),
+      run: () => this.#show(world.run({ ...seat, name })),
+      resume: () => this.#show(world.enter(id, seat)),
+      share: () => this.#show(world.enter(id, { ...seat, share: true })),
+      switch: () => this.#switch(id, this.#pick(world.files.map(idOfFileName).filter(Boolean))),
+      pick: () => terminal?.console.type("\x1d"),
+      link: () => terminal?.console.link(!terminal.console.isLinked),
+      ask: () => app && (app.asked++, app.print(QUERY)),
       watch: () => this.#show(world.enter(id, { size, mode: "watch" })),
       launch: () => this.#command((process) => world.launch({ size, name }, process)),
       print: () => this.#print(app),
@@ -108,7 +122,7 @@ export class Simulation {
       resize: () => terminal?.console.resize(size),
       stall: () => {
         if (terminal) Object.assign(terminal.process, { wasStalled: true }).suspend();
-        this.#print(terminal?.supervisor?.app);
+        this.#print(terminal && this.#model.visitsOf(terminal).at(-1)?.supervisor.app);
       },
       wake: () => terminal?.process.wake(),
       hangUp: () => terminal?.process.kill(),
@@ -132,6 +146,7 @@ export class Simulation {
       this.history.push(`${process.pid} ${isFatal ? "dies" : "fails"} at ${name}`);
       if (isFatal || CONSOLE_CALLS.test(name)) process.mayEnd = true;
       if (isFatal) return process.kill();
+      process.hasFailedAt = new Set(process.hasFailedAt).add(name);
       this.failedCalls.add(name);
       throw new DureError(`${name} was made to fail`);
     });
@@ -152,6 +167,21 @@ export class Simulation {
     this.#model.require(exitCode === code, "the status is wrong");
     const isComplete = printed === 0 || screen.includes(`<${printed}>`);
     this.#model.require(isComplete, "the status came before the last output");
+  }
+
+  /** A user at the picker, who takes a while and may cancel. */
+  async #choose() {
+    const { clock } = this.#world;
+    await new Promise((done) => clock.after(this.#pick([0, 5, 3000]), done));
+    const { entries } = await this.#listing();
+    return entries[this.#random(entries.length + 1)]?.record;
+  }
+
+  #switch(from, to = from) {
+    this.#command(async ({ context }) => {
+      await using connection = new SessionConnection(context, await findSession(context, from));
+      await connection.switchTo(await findSession(context, to));
+    });
   }
 
   #show(terminal) {
@@ -181,6 +211,9 @@ export class Simulation {
 
   async #rest() {
     for (const process of this.#world.processes) process.wake();
+    for (const { console } of this.#model.terminals.values()) {
+      if (!console.isLinked) console.link(true);
+    }
     await this.#world.clock.advance(REST_MS);
     for (const { error } of this.#commands) {
       const first = firstFailure(error);

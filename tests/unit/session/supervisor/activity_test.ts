@@ -85,6 +85,13 @@ Deno.test("a turn that starts and ends within one piece of output is waited for"
   assertEquals(turn.value.screen, "answer");
 });
 
+Deno.test("an app that turns idle without having worked has not answered", async () => {
+  const { world, handle, print } = await setUp();
+  const turn = await world.attempt(handle.send("x", { until: { activity: "idle" } }));
+  await print(status("state=idle") + status("state=done") + status("state=idle"));
+  assertEquals(turn.isDone, false);
+});
+
 Deno.test("a prompt that type-ahead is about to use up is not idle to a wait", async () => {
   const { world, app, handle, print } = await setUp();
   await print(PROMPT + mark("C"));

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertFalse } from "@std/assert";
+import { NOTICE_MS } from "../../../../src/session/client/read_only_notice.ts";
 import { STALL_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { MAX_CONNECTIONS } from "../../../../src/session/supervisor/supervise.ts";
 import { numberedLines, World } from "../../../support/memory_sessions.ts";
@@ -156,10 +157,11 @@ Deno.test("a watcher sees the screen cropped to its size, and changes nothing", 
   const { app } = await world.start({ size: SMALL });
   await world.print(app, "a\r\nb\r\n12345678漢\r\nd\x1b[?1000h");
   const watcher = await world.resume(1, { mode: "watch", size: { columns: 9, rows: 2 } });
+  await world.clock.advance(NOTICE_MS);
   assertEquals(watcher.console.lines(), ["12345678", "d"]);
   watcher.console.type("keys");
   watcher.console.resize({ columns: 60, rows: 10 });
-  await world.clock.advance(100);
+  await world.clock.advance(NOTICE_MS + 100);
   assertEquals(watcher.console.lines(), ["a", "b", "12345678漢", "d"]);
   assertEquals([app.typed, app.size, await world.states()], ["", SMALL, ["detached"]]);
   assertFalse(watcher.console.written.includes("?1000h"));

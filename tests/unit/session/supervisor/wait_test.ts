@@ -109,7 +109,7 @@ Deno.test("peek and watch wait for the end of a frame", async () => {
   await world.clock.advance(500);
   assertEquals([peek.isDone, console.written.includes("half")], [false, false]);
   await world.print(app, " whole\x1b[?2026l\x1b[?2026h more", 100);
-  assertEquals([peek.value, console.lines()], ["half whole", ["half whole"]]);
+  assertEquals([peek.value, console.lines()[0]], ["half whole", "half whole"]);
 });
 
 Deno.test("a timeout says how much was typed, closes the paste, and lets Ctrl+C through", async () => {

@@ -1,0 +1,26 @@
+import { DureError } from "../../support/errors.ts";
+import type { Message } from "../protocol/messages.ts";
+import { nextCall } from "./responder.ts";
+import type { SupervisedSession } from "./session.ts";
+
+/** Asks the terminal that typed last to move. If it is told where to, this waits until it has. */
+export async function answerSwitch(
+  { id, attachments: { lead } }: SupervisedSession,
+  { to }: Message<"switch">,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!lead?.feed.isLive) {
+    throw new DureError(
+      `Session ${id} has no terminal to move: ${
+        lead ? "its own is frozen" : "none is attached"
+      }\n` +
+        'To enter a session from another terminal, use "dure resume"',
+    );
+  }
+  lead.channel.send({ type: "move", to });
+  if (to === undefined) return;
+  let failure: string | undefined;
+  using _listening = lead.returns.add((reason) => failure ??= reason);
+  await nextCall([lead.returns, lead.departures], signal);
+  if (failure !== undefined) throw new DureError(failure);
+}
