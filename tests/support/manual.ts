@@ -14,7 +14,8 @@ const read = (path) => Deno.readTextFileSync(projectPath(path));
 
 export const FENCED = /^```(\w*)( ignore)?\n([^]*?)^```$/gm;
 const FILE_COMMENT = /^(?:\/\/|#) ([\w/]+\.\w+)\n/;
-const SESSION_IMPORT = /^import \{[^}]*\b(start|shell|open|list)\b[^}]*\} from "@dure\/dure"/m;
+const SESSION_IMPORT =
+  /^import \{[^}]*\b(start|shell|open|openOrStart|list)\b[^}]*\} from "@dure\/dure"/m;
 
 /** The text of each page, by its path. */
 export const PAGES = new Map(

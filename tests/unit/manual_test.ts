@@ -6,6 +6,7 @@ import { existsSync } from "node:fs";
 import { flagsOf } from "../../cli/command.ts";
 import { commandNamed, COMMANDS } from "../../cli/commands.ts";
 import { Invocation } from "../../cli/invocation.ts";
+import { HOST_COMMAND, hostOptionsOf } from "../../cli/remote/host_options.ts";
 import { parseConfig } from "../../src/session/store/config.ts";
 import { parseJsonc } from "../../src/support/jsonc.ts";
 import { scenarioSchema } from "../../src/verify/scenario/schema.ts";
@@ -46,7 +47,7 @@ Deno.test("the README links to every page", () => {
 
 Deno.test("the manual names every command and option", () => {
   const manual = [...PAGES.values()].join("\n");
-  const names = COMMANDS.flatMap(({ name, flags = {} }) => [
+  const names = [...COMMANDS, HOST_COMMAND].flatMap(({ name, flags = {} }) => [
     `dure ${name}`,
     ...Object.keys(flags).map((flag) => `--${flag}`),
   ]);
@@ -72,7 +73,8 @@ Deno.test("the manual's prose and usage lines name only commands and options tha
 Deno.test("dure accepts every command line in the manual's examples", () => {
   const commandLines = examplesIn("console", "powershell", "sh", "yaml")
     .flatMap(({ code }) => code.replaceAll(/\$\{\{.*?\}\}/g, "1").split("\n"))
-    .map(dureArguments).filter((args) => args?.length > 0);
+    .map(dureArguments).filter((args) => args?.length > 0)
+    .map((args) => args[0] === "--host" ? hostOptionsOf(args).args : args);
 
   assert(commandLines.length > COMMANDS.length);
   for (const [name, ...args] of commandLines) {

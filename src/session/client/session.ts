@@ -231,8 +231,14 @@ export class Session implements AsyncDisposable {
  * killed meanwhile leaves the others waiting.
  *
  * @example
- * ```ts ignore
- * const { session, exitCode } = await waitAny([build, tests], { exit: true });
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { start, waitAny } from "@dure/dure";
+ *
+ * await using slow = await start(["cmd"], { killOnDispose: true });
+ * await using quick = await start(["cmd", "/c", "exit 3"]);
+ * const { session, exitCode } = await waitAny([slow, quick], { exit: true });
+ * assertEquals([session.id, exitCode], [quick.id, 3]);
  * ```
  *
  * @throws {TimeoutError} With the last screen of the first that is still running.
