@@ -33,7 +33,11 @@ export async function showOnConsole(
   }, channel).finally(() => heldWarnings.forEach(reportWarning));
 
   const { id } = shown!;
-  const resume = `dure resume ${selectorOf(shown!)}${choices.share ? " --share" : ""}`;
+  // It may have been renamed meanwhile.
+  const now = await context.store.get(id).catch(() => undefined);
+  const resume = `dure resume ${selectorOf(now?.record ?? shown!)}${
+    choices.share ? " --share" : ""
+  }`;
   const isWatching = choices.mode === "watch";
   switch (ending.kind) {
     case "exited":

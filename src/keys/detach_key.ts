@@ -18,7 +18,7 @@ import { encodeLegacy, INTRODUCERS } from "./legacy_encoding.ts";
 import { pressOf } from "./us_layout.ts";
 
 /**
- * Reads the key that detaches a client.
+ * Reads a key that dure is to act on itself, such as the detach key.
  *
  * @throws {UsageError} If it is no key, or one that apps need or some terminals cannot report.
  */
@@ -27,7 +27,7 @@ export function parseDetachKey(text: string): Chord {
   const objection = objectionTo(keystrokeOf(chord));
   if (objection === undefined) return chord;
   throw new UsageError(
-    `${formatKey(chord)} cannot be the detach key: ${objection}\n` +
+    `${formatKey(chord)} cannot be kept from the app: ${objection}\n` +
       "Choose a key that your apps do not use, such as Control+], Control+\\ or F12",
   );
 }

@@ -35,7 +35,7 @@ export class ActivityTracker {
   #source: ActivitySource;
   #state: ActivityState = { activity: "unknown" };
   #count = 0;
-  /** What earlier commands of a shell have left behind. It says nothing of the present one. */
+  /** Reports that a terminal still holds, but that say nothing of the present. */
   #outdated = new WeakSet<ProgramStatus>();
   #wasAtPrompt = false;
 
@@ -59,8 +59,11 @@ export class ActivityTracker {
   #update(): void {
     const { model, prompts } = this.#source;
     const reports = model.use((screen) => screen.programStatus) ?? [];
-    if (this.#wasAtPrompt && prompts.phase === "running") {
-      for (const report of reports) this.#outdated.add(report);
+    const isNewCommand = this.#wasAtPrompt && prompts.phase === "running";
+    // A part that is done while work goes on must not pass for the result if the program then dies.
+    const isAtWork = reports.some(({ state }) => state === "working" || state === "blocked");
+    for (const report of reports) {
+      if (isNewCommand || isAtWork && report.state === "done") this.#outdated.add(report);
     }
     this.#wasAtPrompt = prompts.phase === "prompt";
 

@@ -26,9 +26,10 @@ windowsTest("resume takes a session from its terminal, and detach gives it up", 
   const session = await sandbox.open(1);
   assertEquals((await session.frame()).size, WIDE.size);
 
+  await session.rename("renamed");
   await sandbox.output(["detach", "1"]);
   assertEquals(await second.exit(), 0);
-  assertStringIncludes(second.screen.text(), "To go back: dure resume 1");
+  assertStringIncludes(second.screen.text(), "To go back: dure resume renamed");
   assertStringIncludes((await sandbox.dure(["detach"])).stderr, "was not attached");
   await assertAnswers(session);
 });

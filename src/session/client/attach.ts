@@ -51,7 +51,8 @@ export async function showSession(
       if (ending.kind !== "switching") return ending;
       // The last session is left only once the next has accepted.
       const { next, failure } = await findNext(context, shown.record, ending, options);
-      if (!next && ending.isPaused) shown.comeBack(failure);
+      if (ending.isPaused) await shown.reportSwitch((next ?? shown).record, failure);
+      if (!next && ending.isPaused) shown.comeBack();
       else {
         await shown.close();
         shown = next ?? await enter(context, shown.record, options);

@@ -3,7 +3,7 @@ import { LATE, within } from "../../ports/clock.ts";
 import { DureError } from "../../support/errors.ts";
 import type { Size } from "../../support/size.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
-import { STARTUP_MS } from "../protocol/deadlines.ts";
+import { PROMPT_MS, STARTUP_MS } from "../protocol/deadlines.ts";
 import type { SessionRecord } from "../store/record.ts";
 import type { AttachOptions } from "./attach.ts";
 import { collect, lostSupervisor, requireProtocol } from "./connect.ts";
@@ -62,11 +62,17 @@ export class Attachment {
     return ending;
   }
 
+  /** Tells the supervisor where a switch has ended, for the `dure switch` that may be waiting. */
+  async reportSwitch(at: SessionRecord, failure: string | undefined): Promise<void> {
+    const sent = this.#channel.send({ type: "switched", at: at.address, failure });
+    await within(this.#context.host.clock, PROMPT_MS, sent);
+  }
+
   /** Ends a pause, ahead of the next {@link show}. */
-  comeBack(failure: string | undefined): void {
+  comeBack(): void {
     this.#isReturning = true;
     this.#channel.send({ type: "resize", size: this.#size = sizeOf(this.#options.console) });
-    this.#channel.send({ type: "back", leads: true, failure });
+    this.#channel.send({ type: "back", leads: true });
   }
 
   close(): Promise<void> {

@@ -198,7 +198,18 @@ export class Session implements AsyncDisposable {
     await this.#connection.resize(parseArgument(sizeSchema(), size, "The size"));
   }
 
-  /** Gives the attached terminal back to its shell. False if none was attached. */
+  /**
+   * Moves the terminal that typed last in this session to another, and resolves once it is there.
+   *
+   * @throws {DureError} If there is no such terminal, or it cannot enter the other session.
+   */
+  async switchTo(other: Session): Promise<void> {
+    const to = connections.get(other)?.record;
+    if (!to) throw new UsageError("That is not a session\nGive a handle from start() or open()");
+    await this.#connection.switchTo(to);
+  }
+
+  /** Gives each attached terminal back to its shell. False if none was attached. */
   async detach(): Promise<boolean> {
     return (await this.#connection.ask({ type: "detach" })).wasAttached ?? false;
   }

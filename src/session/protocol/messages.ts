@@ -105,7 +105,7 @@ const TO_SUPERVISOR = {
   describe: () => message("describe", { replies: strings().check(z.maxLength(MAX_REPLIES)) }),
   /** The terminal is slow, but is still taking output. */
   progress: () => message("progress", {}),
-  // These three are since version 102.
+  // These four are since version 102.
   /** The user has pressed a key that the app does not get, and so has seen any notification. */
   seen: () => message("seen", {}),
   /** The terminal keeps its place, and wants no output until `back`. Answered with `paused`. */
@@ -115,9 +115,9 @@ const TO_SUPERVISOR = {
     message("back", {
       /** Whether it takes the lead, as after a key. */
       leads: z.optional(z.boolean()),
-      /** Why the terminal could not do what `move` asked. */
-      failure: z.optional(z.string()),
     }),
+  /** The end of a switch: the address of the session that the terminal is in, and why if it stayed. */
+  switched: () => message("switched", { at: z.string(), failure: z.optional(z.string()) }),
   /** The exit status has reached someone, so the session may go. */
   collect: () => message("collect", {}),
 

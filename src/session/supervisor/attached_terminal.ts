@@ -13,8 +13,8 @@ export class AttachedTerminal {
   readonly feed: TerminalFeed;
   readonly keys: TerminalKeys;
   readonly queries: QueryRouter;
-  /** Called when it is back from being away, with the reason if it could not switch. */
-  readonly returns: Listeners<[failure: string | undefined]> = new Listeners();
+  /** Called at the end of each switch, whether it has moved or stayed. */
+  readonly switches: Listeners<[end: Message<"switched">]> = new Listeners();
   /** Called when it is no longer attached. */
   readonly departures: Listeners = new Listeners();
   /** What it has answered to dure's own queries. */

@@ -86,11 +86,10 @@ export class Attachments {
     attached.feed.confirmPause();
   }
 
-  resume(attached: AttachedTerminal, { leads, failure }: Partial<Message<"back">> = {}): void {
+  resume(attached: AttachedTerminal, { leads }: { leads?: boolean } = {}): void {
     if (!this.#all.includes(attached) || !attached.isAway) return;
     attached.isAway = false;
     this.#admit(attached, leads);
-    attached.returns.notify(failure);
   }
 
   /** Resolves when the console has taken the input. A key press takes the lead. */

@@ -107,6 +107,8 @@ export class ClientConnection {
         return attachments.pause(this.#demandAttached());
       case "back":
         return attachments.resume(this.#demandAttached(), message);
+      case "switched":
+        return this.#demandAttached().switches.notify(message);
       case "attach":
       case "watch":
         return await this.#join(message);

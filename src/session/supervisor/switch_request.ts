@@ -19,8 +19,11 @@ export async function answerSwitch(
   }
   lead.channel.send({ type: "move", to });
   if (to === undefined) return;
-  let failure: string | undefined;
-  using _listening = lead.returns.add((reason) => failure ??= reason);
-  await nextCall([lead.returns, lead.departures], signal);
-  if (failure !== undefined) throw new DureError(failure);
+  let end: Message<"switched"> | undefined;
+  using _listening = lead.switches.add((message) => end ??= message);
+  await nextCall([lead.switches, lead.departures], signal);
+  if (end?.at === to) return;
+  throw new DureError(
+    end?.failure ?? 'The terminal did not say that it has moved\n"dure list" shows where it is',
+  );
 }

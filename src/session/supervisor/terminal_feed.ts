@@ -4,7 +4,7 @@ import type { Terminal } from "../../terminal/terminal.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 import { STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
-import { LivePicture } from "./live_picture.ts";
+import { LivePicture, type MissedHistory } from "./live_picture.ts";
 
 export interface TerminalFeedOptions {
   readonly channel: SupervisorChannel;
@@ -186,7 +186,11 @@ export class TerminalFeed {
 
   #goLive(): Output | undefined {
     const isFirst = this.#sentRows === undefined;
-    this.#pieces = this.#options.terminal.model.restore(this.#takeMissed());
+    const { bounds, lostRows } = this.#takeMissed();
+    if (lostRows > 0) {
+      this.warn(`${lostRows} rows left the history while this terminal was taking no output`);
+    }
+    this.#pieces = this.#options.terminal.model.restore(bounds);
     this.#state = "live";
     this.#options.onLive();
     return isFirst ? this.#next() : { type: "repaint" };
@@ -211,19 +215,16 @@ export class TerminalFeed {
   }
 
   /** The history that the terminal lacks, which the caller has to send. */
-  #takeMissed(): RestoreOptions {
+  #takeMissed(): MissedHistory {
     const { terminal: { model }, start } = this.#options;
     const since = this.#sentRows;
     this.#sentRows = this.#scrolled;
-    if (since === undefined) return start;
-    const lost =
+    if (since === undefined) return { bounds: start, lostRows: 0 };
+    const lostRows =
       model.use(({ scrolled, historyRows, droppedLines }) =>
         droppedLines > 0 ? scrolled - historyRows - since : 0
       ) ?? 0;
-    if (lost > 0) {
-      this.warn(`${lost} rows left the history while this terminal was taking no output`);
-    }
-    return { since };
+    return { bounds: { since }, lostRows };
   }
 
   get #scrolled(): number {

@@ -1,11 +1,16 @@
 import type { Cell, Frame } from "../../screen/frame.ts";
 import { CURSOR_VISIBLE } from "../../screen/mode_table.ts";
 import { renderAnsi } from "../../screen/render/ansi.ts";
-import { CSI, moveTo, setMode } from "../../screen/sequences.ts";
+import { CSI, moveTo, RESET_PEN, setMode } from "../../screen/sequences.ts";
 import type { Size } from "../../support/size.ts";
 
 /** The least time between two pictures. */
 export const FRAME_MS = 30;
+
+/** What stands for rows that are left out. */
+export function gapLine(rows: number): string {
+  return `${CSI}2m[${rows} rows skipped]${RESET_PEN}`;
+}
 
 /** Shows frames in a terminal of another size: cropped to fit, around the cursor. */
 export class WindowPainter {
@@ -23,17 +28,10 @@ export class WindowPainter {
    * @param skipped How many rows between the last frame and this one's history are left out.
    */
   paint(frame: Frame, skipped: number): string {
-    const gap = [...`[${skipped} rows skipped]`].map((text): Cell => ({
-      text,
-      width: 1,
-      dim: true,
-    }));
-    const history = [...skipped > 0 ? [gap] : [], ...frame.history ?? []];
+    const history = (frame.history ?? []).map((cells) => this.#line(frame, cells));
+    if (skipped > 0) history.unshift(`${CSI}2K${gapLine(skipped)}`);
     return this.#draw(frame, (rows) => {
-      if (history.length > 0) {
-        const above = history.map((cells) => this.#line(frame, cells));
-        return `${CSI}H${[...above, ...rows].join("\r\n")}`;
-      }
+      if (history.length > 0) return `${CSI}H${[...history, ...rows].join("\r\n")}`;
       return rows.map((line, y) => line === this.#shown[y] ? "" : `${CSI}${y + 1}H${line}`).join(
         "",
       );

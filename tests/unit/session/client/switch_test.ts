@@ -29,7 +29,8 @@ Deno.test("a switch moves the terminal, leaves no modes behind, and ends with th
   const { world, one, two, terminal, type, switchTo } = await setUp();
   await world.print(one.app, "one\x1b[?1049hfull screen");
   await world.print(two.app, "two");
-  assertEquals((await switchTo(two.record)).error, undefined);
+  const { isDone, error } = await switchTo(two.record);
+  assertEquals([isDone, error], [true, undefined]);
   await type("k");
   assertEquals([one.app.typed, two.app.typed, two.app.size], ["", "k", SIZE]);
   assertEquals(terminal.console.lines(), ["one", "two"]);
@@ -46,6 +47,22 @@ Deno.test("a switch that cannot be made says why, and the terminal stays", async
   assertFailed(await switchTo(two.record), "That session has ended");
   await type("k");
   assertEquals([one.app.typed, idsOf(terminal), await world.states()], ["k", [1], ["attached"]]);
+});
+
+Deno.test("a terminal that dies on its way is not reported to have moved", async () => {
+  const { world, two, terminal, switchTo } = await setUp();
+  two.supervisor.suspend();
+  const switching = await switchTo(two.record);
+  terminal.process.kill();
+  await world.clock.advance(0);
+  assertFailed(switching, "did not say that it has moved");
+});
+
+Deno.test("a script can move a session's terminal", async () => {
+  const { world, one, two, terminal } = await setUp();
+  assertFailed(await world.attempt(one.handle.switchTo("two")), "not a session");
+  await world.finish(one.handle.switchTo(two.handle));
+  assertEquals(idsOf(terminal), [1, 2]);
 });
 
 Deno.test("cancelling the picker brings back each line once, and displaces nobody", async () => {

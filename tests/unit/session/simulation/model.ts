@@ -106,9 +106,10 @@ export class Model {
     if (type === "repaint") terminal.repaints = (terminal.repaints ?? 0) + 1;
   }
 
-  #received(supervisor, peer, { type }) {
+  #received(supervisor, peer, { type, leads }) {
     const terminal = this.terminals.get(peer);
     if (type === "away") terminal.wasAway = true;
+    if (leads) terminal.hasCancelledPicker = true;
     if (type !== "collect") return;
     supervisor.mayEnd = true;
     if (terminal) this.#checkComplete(terminal, "a session was collected unseen");
@@ -134,7 +135,9 @@ export class Model {
     if (!alive || !app.running) return;
     this.require(answers === app.asked || hasFailedAt.has("app.write"), "a query got no answer");
 
-    const candidates = showing.includes(typist) && !typist.wasAway ? [typist] : showing;
+    const candidates = showing.includes(typist) && !typist.wasAway
+      ? showing.filter((terminal) => terminal === typist || terminal.hasCancelledPicker)
+      : showing;
     const isFitting = candidates.some(({ console }) => sameSize(console.size(), app.size));
     const isExcused = showing.length === 0 || hasFailedAt.has("app.resize");
     this.require(isFitting || isExcused, "the session lacks the size of whoever typed last");

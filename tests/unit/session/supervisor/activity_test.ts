@@ -59,6 +59,15 @@ Deno.test("an app that has ended is no longer working or blocked", async () => {
   assertFailed(await world.attempt(handle.wait({ activity: "blocked" })), "exited with status 1");
 });
 
+Deno.test("an app that dies at work is not done, although a part of it was", async () => {
+  const { world, app, handle, print } = await setUp();
+  await print(status("state=working") + status("state=done:id=part"));
+  const done = await world.attempt(handle.wait({ activity: "done" }));
+  app.exit(1);
+  await world.clock.advance(0);
+  assertFailed(done, "exited with status 1");
+});
+
 Deno.test("a send waits for the next activity, not for the old one or its repetition", async () => {
   const { world, handle, print } = await setUp();
   await print(status("state=done"));

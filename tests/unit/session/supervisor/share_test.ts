@@ -8,10 +8,10 @@ const WIDE = { columns: 40, rows: 8 };
 const NARROW = { columns: 12, rows: 4 };
 
 /** A session with a wide terminal that leads, and a narrow one that has joined it. */
-async function setUp({ capacity } = {}) {
+async function setUp({ capacity, scrollback } = {}) {
   const world = new World();
   if (capacity) world.network.capacity = capacity;
-  const session = await world.start();
+  const session = await world.start({ scrollback });
   const wide = await world.resume(1, { size: WIDE });
   const narrow = await world.resume(1, { size: NARROW, share: true });
   const print = (output) => world.print(session.app, output, 100);
@@ -51,6 +51,15 @@ Deno.test("each terminal gets each line of history once, however the lead moves"
   for (const { console } of [wide, narrow]) assertEquals(console.lines(), numberedLines(1, 12_000));
   const late = await world.resume(1, { size: NARROW, share: true, history: 5 });
   assertEquals(late.console.lines(), numberedLines(11_993, 8));
+});
+
+Deno.test("rows that the history did not keep are counted in their place", async () => {
+  const { world, wide, print, type, narrow } = await setUp({ scrollback: 2 });
+  await type(narrow, "x");
+  await print(textOf(numberedLines(1, 20)));
+  await world.clock.advance(100);
+  assertEquals(wide.console.lines(), ["[15 rows skipped]", ...numberedLines(16, 5)]);
+  assertEquals(wide.warnings, []);
 });
 
 Deno.test("a script, a key going up, a modifier, focus and the mouse take no lead", async () => {
