@@ -103,7 +103,7 @@ function callsOf({ activity, detail, notice }: ListedSession): string[] {
 function programOf(session: ListedSession): string {
   const restartWith = session.state === "interrupted" ? session.restartWith : null;
   const [program = "", ...args] = restartWith ?? session.command;
-  const file = program.replace(/^.*[\\/]/s, "");
+  const file = program.replace(/^.*[\\/]|\.exe$/gis, "");
   const stem = (name: string) => name.toLowerCase().replace(/\.\w{3}$/, "");
   const { foreground } = session;
   return foreground && stem(foreground) !== stem(file) ? foreground : quoteCommand([file, ...args]);

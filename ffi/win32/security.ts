@@ -33,9 +33,13 @@ function tokenInformation(kind: number, size: number): Struct {
  * Whether this process runs at high integrity or above. TokenElevation would not do: it is also set
  * for Power Users, who may not give an object a high label.
  */
+let elevated: boolean | undefined;
+
+/** Asked of Windows once, since a listing wants it for each session and it never changes. */
 export function isElevated(): boolean {
   const { size, level } = MANDATORY_LABEL;
-  return tokenInformation(TOKEN_INTEGRITY_LEVEL, size).u32(level) >= SECURITY_MANDATORY_HIGH_RID;
+  return elevated ??=
+    tokenInformation(TOKEN_INTEGRITY_LEVEL, size).u32(level) >= SECURITY_MANDATORY_HIGH_RID;
 }
 
 export function userSid(): string {

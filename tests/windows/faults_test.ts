@@ -1,7 +1,8 @@
-// Real processes, ended at random moments. DURE_FAULT_ROUNDS and DURE_FAULT_SEED choose a long run.
+// Real processes, ended at random moments of a start. DURE_FAULT_ROUNDS and DURE_FAULT_SEED choose a long run.
 
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
+import { kill, windowsContext } from "../../cli/api/sessions.ts";
 import { sleep, systemClock } from "../../src/ports/clock.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { assertAnswers, countFrom, Sandbox, windowsTest } from "../support/dure.ts";
@@ -81,6 +82,10 @@ async function playRound(sandbox, victim, share, spans) {
   }
   await eventually("the last process to end", isQuiet).catch(withScene);
   assertEquals((await sandbox.records()).map(({ name }) => name), ["bystander"]);
+  const { interrupted } = await windowsContext({ home: sandbox.home }).store.list();
+  if (victim !== "supervisor") assertEquals(interrupted, []);
+  else assert(interrupted.length === 1 || !wasAnnounced, "the session cannot be restarted");
+  for (const { id } of interrupted) await kill(id, { home: sandbox.home });
   const files = [...Deno.readDirSync(sandbox.home)].map(({ name }) => name);
   assertEquals(files.filter((name) => name.endsWith(".json") || name.endsWith(".tmp")), ["1.json"]);
   if (others().length > 0) outcome += ", inside CreateProcess";

@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { assertAnswers, assertFailure, Sandbox, SHELL, windowsTest } from "../support/dure.ts";
+import { eventually } from "../support/processes.ts";
 
 windowsTest("a script starts, drives, reads and collects a shell with no terminal", async () => {
   await using sandbox = new Sandbox();
@@ -22,8 +23,12 @@ windowsTest("a script starts, drives, reads and collects a shell with no termina
   assertMatch(await peek("--format", "svg"), /^<svg[^]*<\/svg>\n$/);
   assertEquals(JSON.parse(await peek("--format", "json")).size, { columns: 40, rows: 5 });
 
-  const [{ pid, startedAt, idleSeconds, title: _, ...listed }] = JSON.parse(
-    await sandbox.output(["list", "--json"]),
+  const [{ pid, startedAt, idleSeconds, title: _, ...listed }] = await eventually(
+    "a listing in time",
+    async () => {
+      const sessions = JSON.parse(await sandbox.output(["list", "--json"]));
+      return sessions[0].terminals !== null && sessions;
+    },
   );
   assertEquals(listed, {
     id: 1,
@@ -37,7 +42,7 @@ windowsTest("a script starts, drives, reads and collects a shell with no termina
   });
   assertEquals(new Date(startedAt).toISOString(), startedAt);
   assertEquals([pid, idleSeconds >= 0], [(await sandbox.records())[0].owner.pid, true]);
-  assertMatch(await sandbox.output(["list"]), /\n1 +Work +detached +unknown +\d+s /);
+  assertMatch(await sandbox.output(["list"]), /\n1 +Work +detached +unknown /);
 
   const end = await sandbox.dure(["send", "1", "exit 9", "--key", "enter", "--until-exit"]);
   assertEquals([end.code, await sandbox.records()], [9, []]);

@@ -28,9 +28,8 @@ export async function lookUp({ store }: Context, wanted: string | number): Promi
   // The name may be in the very record that cannot be read.
   const unreadable = typeof wanted === "string" && firstUnreadable(problems);
   if (unreadable) throw unreadable;
-  const [latest] = interrupted.filter(isMeant).sort((a, b) => b.startedAt - a.startedAt);
   const names = [...records, ...interrupted].flatMap(({ name }) => name ?? []);
-  return { interrupted: latest, names };
+  return { interrupted: interrupted.find(isMeant), names };
 }
 
 /** The session that has an id or a name. */

@@ -20,7 +20,7 @@ export interface RestartPlan extends RestartChanges {
   readonly warnings: readonly string[];
 }
 
-const RELATIVE_PROGRAM = /^(?![a-z]:|[\\/]).*[\\/]/i;
+const RELATIVE_PROGRAM = /^(?![a-z]:|[\\/]{2}).*[\\/]/i;
 
 export function planRestart(
   context: Context,
@@ -37,9 +37,10 @@ export function planRestart(
     else warnings.push(`Its last directory, ${lastDirectory}, is gone or is not on this machine`);
   }
 
-  // A program that was named by a relative path is the same file from any directory.
+  // A program that was named by a relative path is the same file wherever the app has wandered.
   const [program, ...args] = session.restartWith ?? session.command;
-  const isMoved = directory !== session.directory && RELATIVE_PROGRAM.test(program);
+  const hasWandered = changes.directory === undefined && directory !== session.directory;
+  const isMoved = hasWandered && RELATIVE_PROGRAM.test(program);
   const command = [isMoved ? `${session.directory}\\${program}` : program, ...args];
 
   const given = new Set(Object.keys(changes.env ?? {}).map((name) => name.toUpperCase()));

@@ -72,13 +72,12 @@ export class Interruptions {
     return replaceFile(this.#folder, this.#self(), file, formatRestartRecord(record));
   }
 
-  /** Deletes a session's restart record. False if it had none. */
-  async forget(key: string): Promise<boolean> {
+  /** Deletes a session's restart record, if it has one. */
+  async forget(key: string): Promise<void> {
     const remove = (file: string) => this.#folder.deleteIf(file, () => true);
     // In this order, a record that is being renamed is found under one name or the other.
-    if (await remove(`running-${key}.restart`)) return true;
-    const [renamed] = this.#recordsOf(key);
-    return renamed !== undefined && await remove(renamed.file);
+    if (await remove(`running-${key}.restart`)) return;
+    for (const { file } of this.#recordsOf(key)) await remove(file);
   }
 
   /** Forgets the interrupted sessions of a name, which has passed to another. */
@@ -136,8 +135,11 @@ export class Interruptions {
         this.#recordsOf(key).length === 0;
       if (isSpent) await discardFile(this.#folder, file);
     }
-    found.sessions.sort((a, b) => a.id - b.id || a.startedAt - b.startedAt);
-    return found;
+    // A supervisor can die between writing its record and deleting the one that it replaces.
+    const replaced = found.sessions.filter((old) => found.sessions.some((it) => replaces(it, old)));
+    for (const { key } of replaced) await this.forget(key).catch(() => {});
+    const sessions = found.sessions.filter((each) => !replaced.includes(each));
+    return { ...found, sessions: sessions.sort((a, b) => a.id - b.id) };
   }
 
   async #examine(entry: RestartFile): Promise<InterruptedSession | undefined> {
@@ -184,6 +186,12 @@ export class Interruptions {
     return restartFilesIn(this.#folder.list())
       .filter((each) => each.key === key && each.state !== "killed");
   }
+}
+
+function replaces(later: InterruptedSession, earlier: InterruptedSession): boolean {
+  return later.replaces === earlier.key ||
+    later.startedAt > earlier.startedAt && earlier.name !== undefined &&
+      foldName(later.name ?? "") === foldName(earlier.name);
 }
 
 function restartFilesIn(files: readonly string[]): RestartFile[] {

@@ -45,6 +45,8 @@ export interface RestartRecord {
   readonly consoleHost?: ConsoleHostKind;
   readonly detachKey?: string;
   readonly viaMcp?: true;
+  /** The key of the interrupted session that it is a restart of. */
+  readonly replaces?: string;
 }
 
 const isCommand = (value: unknown): value is string[] => isTexts(value) && Boolean(value[0]);
@@ -69,6 +71,7 @@ const isStoredRestart = hasFields({
   console_host: orAbsent(isOneOf<ConsoleHostKind>("bundled", "system")),
   detach_key: orAbsent(isText),
   via_mcp: orAbsent(isBoolean),
+  replaces: orAbsent(isText),
 });
 
 /** The record, or why the text gives none. */
@@ -94,6 +97,7 @@ export function parseRestartRecord(text: string): RestartRecord | "newer" | "dam
     consoleHost: stored.console_host,
     detachKey: stored.detach_key,
     viaMcp: stored.via_mcp || undefined,
+    replaces: stored.replaces,
   };
 }
 
@@ -117,6 +121,7 @@ export function formatRestartRecord(record: RestartRecord): string {
     console_host: record.consoleHost,
     detach_key: record.detachKey,
     via_mcp: record.viaMcp,
+    replaces: record.replaces,
   });
 }
 

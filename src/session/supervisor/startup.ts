@@ -135,7 +135,7 @@ async function assemble(
   const restart = new RestartWriter(host, store, {
     ...restartRecordOf(record),
     ...{ directory, size, scrollback, lingerHours, log: request.log },
-    ...{ consoleHost: request.consoleHost, ...request.restart },
+    ...{ consoleHost: request.consoleHost, replaces: request.replaces, ...request.restart },
   });
   undo.defer(() => restart.remove());
   // Both at once, since each waits for the disk. Neither may still be under way in an undo.

@@ -39,11 +39,11 @@ Deno.test("a session that needs the user stands out, with what it wants", async 
   ]);
 
   assertEquals(table, [
-    "ID  NAME    STATE     ACTIVITY  QUIET  DIRECTORY      PROGRAM       TITLE",
-    "1   agent   detached  blocked!  4m     …ada\\src\\shop  node.exe a.…  Fix the log…",
+    "ID  NAME    STATE     ACTIVITY  QUIET  DIRECTORY       PROGRAM    TITLE",
+    "1   agent   detached  blocked!  4m     …\\ada\\src\\shop  node a.js  Fix the login…",
     "    ! Run npm test?",
-    "2   日本語  detached  working   0s     C:\\src         cargo         -",
-    "12  -       exited 3  done!     9s     C:\\src         pwsh          -",
+    "2   日本語  detached  working   0s     C:\\src          cargo      -",
+    "12  -       exited 3  done!     9s     C:\\src          pwsh       -",
     "    ! Built",
   ]);
 });

@@ -29,9 +29,9 @@ Deno.test("--restart-with is split as Windows programs split their command lines
   assertThrows(() => split(" "), UsageError, "names no program");
 });
 
-Deno.test("splitting undoes quoting", () => {
+Deno.test("splitting undoes quoting", async () => {
   const word = fc.string({ unit: fc.constantFrom(...'a \t\n"\\') });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => assertEquals(splitCommand(quoteCommand(words)), words)),
     { seed: 1, numRuns: 2000 },
   );

@@ -239,6 +239,18 @@ Deno.test("of two restarts at once, one starts it", async () => {
   assertEquals(await world.states(), ["detached"]);
 });
 
+Deno.test("a supervisor that dies before it has cleared what it replaces leaves one session", async () => {
+  for (const name of [undefined, "a"]) {
+    const world = new World();
+    (await world.start({ name })).supervisor.kill();
+    await world.clock.advance(1);
+    world.before(/pipe.write/, (process) => process.parent && process.kill());
+    await world.attempt(name ? world.launch({ name }) : restart(world, 1));
+    assertEquals((await listingOf(world)).interrupted.map(({ id }) => id), [2]);
+    assertEquals(restartFiles(world).length, 1);
+  }
+});
+
 Deno.test("it starts in the last directory that the app reported on this machine", async () => {
   const world = new World();
   const { app, supervisor } = await world.start();

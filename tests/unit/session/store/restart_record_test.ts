@@ -27,12 +27,14 @@ const RECORD = {
   consoleHost: "system",
   detachKey: "f12",
   viaMcp: true,
+  replaces: "1-2",
 };
 const TEXT = '{"version":1,"id":3,"name":"agent","pipe_name":"pipe",' +
   '"started_at_unix_ms":1700000000000,"command":["claude","a b"],"restart_with":["claude","-c"],' +
   String.raw`"shell":false,"launch_directory":"C:\\é","last_directory":"C:\\src",` +
   String.raw`"variable_names":["TOKEN"],"size":{"columns":80,"rows":24},"log":"C:\\a.log",` +
-  '"scrollback":5,"linger_hours":0.5,"console_host":"system","detach_key":"f12","via_mcp":true}\n';
+  '"scrollback":5,"linger_hours":0.5,"console_host":"system","detach_key":"f12","via_mcp":true,' +
+  '"replaces":"1-2"}\n';
 
 Deno.test("a restart record is written and read as these very bytes", () => {
   assertEquals(formatRestartRecord(RECORD), TEXT);
@@ -53,9 +55,9 @@ function assertUsable(text) {
   infoOfInterrupted({ ...record, interruptedAt: 0 }).startedAt.toISOString();
 }
 
-Deno.test("damaged text is either refused, or a record that can be listed and written back", () => {
+Deno.test("damaged text is either refused, or a record that can be listed and written back", async () => {
   const damage = fc.oneof(fc.string(), fc.json(), fc.constantFrom("e999", ".5", "-", "9999", ""));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.nat(TEXT.length),
       fc.nat(20),
@@ -66,9 +68,9 @@ Deno.test("damaged text is either refused, or a record that can be listed and wr
   );
 });
 
-Deno.test("so is a record with any value in any field", () => {
+Deno.test("so is a record with any value in any field", async () => {
   const stored = JSON.parse(TEXT);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(...Object.keys(stored), "__proto__"),
       fc.option(fc.jsonValue({ maxDepth: 2 }), { nil: undefined }),
