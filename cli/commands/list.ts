@@ -3,7 +3,7 @@ import { surveySessions, whyNotAsked } from "../../src/session/client/survey.ts"
 import { firstUnreadable } from "../../src/session/store/store.ts";
 import { contextOf } from "../context.ts";
 import type { Invocation } from "../invocation.ts";
-import { escapeControls, reportError, reportWarning, stdout } from "../output.ts";
+import { asTyped, escapeControls, reportError, reportWarning, stdout } from "../output.ts";
 import { sessionTable } from "../session_table.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
@@ -43,9 +43,9 @@ export default async function (invocation: Invocation): Promise<number> {
 }
 
 function mentionInterrupted(count: number, areShown: boolean): string {
-  if (areShown) return 'To start interrupted sessions again: "dure restart SESSION" or "--all"';
+  if (areShown) return `To start interrupted sessions again: ${asTyped("dure restart --all")}`;
   const subject = count === 1 ? "1 session was" : `${count} sessions were`;
-  return stdout.style("yellow", `${subject} interrupted. See "dure list --all" and "dure restart"`);
+  return stdout.style("yellow", `${subject} interrupted. See: ${asTyped("dure list --all")}`);
 }
 
 /** JSON leaves some characters as they are that would act on a terminal. */

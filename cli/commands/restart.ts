@@ -20,7 +20,7 @@ export default async function (invocation: Invocation): Promise<number> {
     try {
       if (invocation.has("yes")) plan.warnings.forEach(reportWarning);
       else if (!await askToRestart(context, plan, "Restart it? [y/N] ")) {
-        throw new DureError(`The answer was not yes\nTo forget it: dure kill ${session.id}`);
+        throw new DureError("The answer was not yes, so it stays interrupted");
       }
       await announceStart(await restartSession(context, plan, { attach: false }));
     } catch (cause) {

@@ -17,8 +17,7 @@ export interface Found {
 
 /** @param wanted As {@link parseSelector} gives it. */
 export async function lookUp({ store }: Context, wanted: string | number): Promise<Found> {
-  const isMeant = ({ id, name = "" }: { id: number; name?: string }) =>
-    typeof wanted === "number" ? id === wanted : foldName(name) === foldName(wanted);
+  const isMeant = answersTo(wanted);
   const entry = await (typeof wanted === "number" ? store.get(wanted) : store.holderOf(wanted));
   if (entry) return { record: entry.record };
 
@@ -49,14 +48,21 @@ export async function findInterrupted(
   selector: string | number,
 ): Promise<InterruptedSession> {
   const wanted = parseSelector(selector);
-  const { record, interrupted, names } = await lookUp(context, wanted);
+  // First, since another dure in the store may have given its id or its name to a live session.
+  const interrupted = (await context.store.list()).interrupted.find(answersTo(wanted));
   if (interrupted) return interrupted;
+  const { record, names } = await lookUp(context, wanted);
   if (!record) throw noSuchSession(wanted, { names });
   throw new DureError(
     `Session ${record.id} was not interrupted: its app ` +
       `${record.exitCode === undefined ? "is running" : "has ended by itself"}\n` +
       `To see it: dure resume ${selectorOf(record)}`,
   );
+}
+
+function answersTo(wanted: string | number): (session: { id: number; name?: string }) => boolean {
+  return ({ id, name = "" }) =>
+    typeof wanted === "number" ? id === wanted : foldName(name) === foldName(wanted);
 }
 
 /** The error for an id or a name that no live session has. */

@@ -17,8 +17,8 @@ export async function killSession(context: Context, record: SessionRecord): Prom
   const wasRunning = await processes.terminate(owner, PROMPT_MS).catch((cause) => {
     throw new DureError(`Cannot kill session ${id}. ${messageOf(cause)}`, { cause });
   });
-  await context.store.retire(record);
   await context.store.interruptions.forget(keyOf(owner));
+  await context.store.retire(record);
   if (!wasRunning) throw new NoSuchSessionError(`Session ${id} has already ended`);
   // Its job is ending the app already. Waiting lets the caller delete the files that it had open.
   if (app) await processes.terminate(app, PROMPT_MS).catch(() => {});

@@ -62,7 +62,7 @@ export function planRestart(
 export async function restartSession(
   context: Context,
   { session, command, directory, env, tied }: RestartPlan,
-  how: Pick<StartRequest, "attach" | "size" | "settings">,
+  how: Pick<StartRequest, "attach" | "size">,
 ): Promise<NewSession> {
   using reserved = await context.store.interruptions.reserve(session.key);
   if (!reserved) {

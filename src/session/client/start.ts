@@ -107,7 +107,7 @@ async function prepare(
   const { image, rule } = processes.locate(command[0], directory, environment);
   trace?.(`program: ${image} (by ${rule})`);
   const settings = options.settings ?? await loadSettings(store.folder);
-  // Listing clears the records of dead sessions, whose ids are then free for this one.
+  // Listing clears the records of dead sessions, and sets the ids of interrupted ones aside.
   await store.list();
   return {
     type: "start",

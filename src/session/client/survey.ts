@@ -1,13 +1,13 @@
 // Asks supervisors what goes on in their sessions. None of that is in the store, since it comes from
 // the screen. This is all that `list` says to them, so it does without the protocol's schemas.
 
-import { LATE, within } from "../../ports/clock.ts";
+import { within } from "../../ports/clock.ts";
 import type { Connection } from "../../ports/transport.ts";
 import { messageOf } from "../../support/errors.ts";
 import { hasFields, isNumber, isOneOf, isText, orAbsent } from "../../support/guards.ts";
 import { ACTIVITIES } from "../../terminal/activity.ts";
 import type { SessionFacts } from "../protocol/facts.ts";
-import { encodeFrame, FrameDecoder } from "../protocol/frames.ts";
+import { encodeFrame, FrameDecoder, parseJsonBody } from "../protocol/frames.ts";
 import { toFrame } from "../protocol/message_frames.ts";
 import { FACTS_VERSION, FIRST_PROTOCOL_VERSION, PROTOCOL_VERSION } from "../protocol/version.ts";
 import type { SessionRecord } from "../store/record.ts";
@@ -41,7 +41,7 @@ export async function surveySessions(
   await using open = new AsyncDisposableStack();
   const asking = entries.map(async (entry, index) => {
     if (whyNotAsked(context, entry.record)) return;
-    trouble[index] = "It did not answer within a second, so its activity is unknown";
+    trouble[index] = "It did not answer in time, so its activity is unknown";
     try {
       const facts = await ask(context, entry.record, open);
       [sessions[index], trouble[index]] = [infoOf(entry, facts), undefined];
@@ -49,9 +49,7 @@ export async function surveySessions(
       trouble[index] = `It could not be asked for its activity: ${messageOf(error)}`;
     }
   });
-  if (await within(context.host.clock, SURVEY_MS, Promise.all(asking)) === LATE) {
-    context.trace?.("not every supervisor has answered");
-  }
+  await within(context.host.clock, SURVEY_MS, Promise.all(asking));
   return sessions.map((info, index) =>
     trouble[index] ? { ...info, warnings: [...info.warnings, trouble[index]] } : info
   );
@@ -87,6 +85,6 @@ async function firstMessage(connection: Connection): Promise<unknown> {
   for (let chunk; (chunk = await connection.read());) {
     decoder.push(chunk);
     const frame = decoder.next();
-    if (frame) return JSON.parse(new TextDecoder().decode(frame.body));
+    if (frame) return parseJsonBody(frame.body);
   }
 }

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { parseDetachSetting } from "../../keys/detach_key.ts";
+import { CONSOLE_HOSTS } from "../../ports/pseudoconsole.ts";
 import { parseJsonc } from "../../support/jsonc.ts";
 import { readBy } from "../../support/schema.ts";
 import { startShape } from "../protocol/start_options.ts";
@@ -20,7 +21,7 @@ export function parseConfig(text: string, path: string): Partial<Settings> | und
     switchKey: z.nullish(readBy(z.string(), parseDetachSetting)),
     scrollback: z.optional(startShape().scrollback),
     lingerHours: z.optional(startShape().lingerHours),
-    consoleHost: z.optional(startShape().consoleHost),
+    consoleHost: z.optional(z.pipe(z.string().check(z.toLowerCase()), z.enum(CONSOLE_HOSTS))),
   }).check(z.refine(
     ({ detachKey, switchKey }) => !detachKey || String(detachKey) !== String(switchKey),
     { path: ["switchKey"], error: 'is the same key as "detachKey"\nGive each a key of its own' },

@@ -52,6 +52,14 @@ Deno.test("no tool reaches, lists or hints at a session of the user's", async ()
   assertEquals([app.typed, app.running], ["", true]);
 });
 
+Deno.test("list says which session waits for an answer", async () => {
+  const world = new World();
+  const { app } = await world.start();
+  await world.print(app, "\x1b]0;agent\x07\x1b]7501;state=blocked\x07");
+  const [{ activity, title }] = (await (await serve(world, "all"))("list")).sessions;
+  assertEquals([activity, title], ["blocked", "agent"]);
+});
+
 Deno.test("a server reaches what any server started, and what the user names", async () => {
   const world = new World();
   await world.start({ name: "Web" });

@@ -127,6 +127,14 @@ Deno.test("it stays, with its id, when another dure has cleared its record", asy
   assertEquals(await interruptedIn(world), [1]);
 });
 
+Deno.test("it can be restarted when another dure has given its id away", async () => {
+  const world = new World();
+  (await world.start({ name: "lost" })).supervisor.kill();
+  const { record } = await world.start();
+  world.setFile("1.json", formatRecord({ ...record, id: 1 }));
+  assertEquals((await world.finish(restart(world, 1))).record.name, "lost");
+});
+
 Deno.test("a session of 0.1 is interrupted too, but not one that had ended or is another program's", async () => {
   const world = new World();
   await leaveRecordOf(world, 100, { exitCode: 0 });

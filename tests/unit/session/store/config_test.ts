@@ -34,6 +34,11 @@ Deno.test("a config with nothing in it gives the defaults", () => {
   }
 });
 
+Deno.test("a setting's value may be in any letter case", () => {
+  const { consoleHost, switchKey } = parse('{"consoleHost": "System", "switchKey": "f12"}');
+  assertEquals([consoleHost, switchKey], ["system", ["F12"]]);
+});
+
 Deno.test("a wrong config names the file, the line, the key and the fix", () => {
   for (
     const [text, words] of [
