@@ -115,7 +115,8 @@ count only for a new session. For an interrupted one, dure offers a restart.`,
     group: "Keep",
     summary: "Take a session over, with its history and screen",
     details: `${WHICH_SESSION} A terminal that
-is attached already is sent back to its shell.`,
+is attached already is sent back to its shell, unless you give --share. Then whoever
+typed last has the size, and the others see a picture.`,
     session: "optional",
     flags: { ...ENTER, "detach-key": DETACH_KEY },
     examples: [
@@ -194,7 +195,8 @@ which is printed. Its screen and history are gone. dure shows the command and as
     aliases: ["detach-client"],
     group: "Keep",
     summary: "Send a session's terminal back to its shell",
-    details: `Inside a session, SESSION defaults to that one.\n${WHICH_SESSION}`,
+    details:
+      `Inside a session and without SESSION, this frees the terminal that it is typed at.\n${WHICH_SESSION}`,
     session: "optional",
     examples: [
       ["Leave the session that you are in", "dure detach"],

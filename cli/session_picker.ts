@@ -6,6 +6,7 @@ import { surveySessions } from "../src/session/client/survey.ts";
 import type { SessionRecord } from "../src/session/store/record.ts";
 import { escapeControls, stdout } from "./output.ts";
 import { needsUser, sessionTable } from "./session_table.ts";
+import { measureFor, shorten } from "./text_width.ts";
 import { userConsole } from "./user_console.ts";
 
 export interface SessionQuestion {
@@ -25,20 +26,29 @@ export function pickSession(
     console: userConsole(),
     clock: context.host.clock,
     question,
-    message: failure && escapeControls(failure.split("\n")[0]),
     async load(width) {
       const { entries } = await context.store.list();
       const sessions = await surveySessions(context, entries);
       const [headings, ...lines] = await sessionTable(sessions, { output: stdout, width });
-      const choices = entries.map(({ record }, index): Choice<SessionRecord> => ({
-        ...describe(sessions[index], record.address === from?.address),
-        value: record,
-        key: record.address,
-        line: lines[index],
+      const choices = await Promise.all(entries.map(async ({ record }, index) => {
+        const { note, ...traits } = describe(sessions[index], record.address === from?.address);
+        const line = lines[index];
+        return {
+          ...traits,
+          value: record,
+          key: record.address,
+          line,
+          note: await fit(note, width),
+        };
       }));
-      return { headings, choices };
+      return { headings, choices, message: await fit(failure?.split("\n")[0], width) };
     },
   });
+}
+
+async function fit(text: string | undefined, width: number): Promise<string | undefined> {
+  const escaped = text && escapeControls(text);
+  return escaped && shorten(escaped, width, "end", await measureFor(escaped));
 }
 
 function describe(
@@ -51,7 +61,7 @@ function describe(
   return {
     names: [String(id), ...name ? [name] : []],
     searchText: [id, name, state, activity, directory, foreground, ...command, title].join(" "),
-    note: note ? escapeControls(note) : undefined,
+    note: note ?? undefined,
     priority: isCurrent ? 0 : needsUser(session) ? 2 : 1,
   };
 }

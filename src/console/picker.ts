@@ -20,14 +20,14 @@ const HINT = "Arrows move, typing filters, Enter chooses, Esc cancels";
 export interface PickerTable<T> {
   readonly headings: string;
   readonly choices: readonly Choice<T>[];
+  /** Shown below the table until a key is pressed. It must hold no control character. */
+  readonly message?: string;
 }
 
 export interface PickerOptions<T> {
   readonly console: Console;
   readonly clock: Clock;
   readonly question: string;
-  /** Shown below the table until a key is pressed. It must hold no control character. */
-  readonly message?: string;
   /** Gives lines of at most `width` cells. It is called again after a resize, and now and then. */
   load(width: number): Promise<PickerTable<T>>;
 }
@@ -48,8 +48,8 @@ class Picker<T> implements Disposable {
   #raw: RawConsole;
   #options: PickerOptions<T>;
   #list = new ChoiceList<T>();
-  #headings = "";
-  #message: string | undefined;
+  #table: PickerTable<T> = { headings: "", choices: [] };
+  #hasHadKey = false;
   #refresh: RestartableTimer;
   #isOver = false;
   #result = Promise.withResolvers<T | undefined>();
@@ -57,7 +57,6 @@ class Picker<T> implements Disposable {
   constructor(raw: RawConsole, options: PickerOptions<T>) {
     this.#raw = raw;
     this.#options = options;
-    this.#message = options.message;
     this.#refresh = new RestartableTimer(
       options.clock,
       () => void this.#load().catch(this.#result.reject),
@@ -82,10 +81,10 @@ class Picker<T> implements Disposable {
 
   async #load(): Promise<void> {
     const { load, console } = this.#options;
-    const { headings, choices } = await load(Math.max(sizeOf(console).columns - MARKER_WIDTH, 1));
+    const table = await load(Math.max(sizeOf(console).columns - MARKER_WIDTH, 1));
     if (this.#isOver) return;
-    this.#headings = headings;
-    this.#list.replace(choices);
+    this.#table = table;
+    this.#list.replace(table.choices);
     this.#draw();
     this.#refresh.restart(REFRESH_MS);
   }
@@ -100,7 +99,7 @@ class Picker<T> implements Disposable {
 
   #press(pressed: Pressed): void {
     const list = this.#list;
-    this.#message = undefined;
+    this.#hasHadKey = true;
     if ("text" in pressed) {
       if (!/\p{Cc}/u.test(pressed.text)) list.filter += pressed.text;
       return;
@@ -140,23 +139,25 @@ class Picker<T> implements Disposable {
 
   #draw(): void {
     const { shown, selected, filter } = this.#list;
+    const { columns, rows } = sizeOf(this.#options.console);
+    const message = this.#hasHadKey ? undefined : this.#table.message;
     const pageRows = this.#pageRows;
     const top = Math.floor(Math.max(shown.indexOf(selected!), 0) / pageRows) * pageRows;
     const count = shown.length > pageRows ? ` (${shown.length} in all)` : "";
     const lines = [
       `${this.#options.question}${count} ${filter}${CSI}7m ${RESET_PEN}`,
-      " ".repeat(MARKER_WIDTH) + this.#headings,
+      " ".repeat(MARKER_WIDTH) + this.#table.headings,
       ...shown.slice(top, top + pageRows).map((each) =>
         each === selected ? `${CSI}1;7m>${RESET_PEN} ${each.line}` : `  ${each.line}`
       ),
-      this.#message ?? (shown.length === 0 ? "Nothing matches" : selected?.note ?? ""),
-      `${CSI}2m${HINT}${RESET_PEN}`,
+      message ?? (shown.length === 0 ? "Nothing matches" : selected?.note ?? ""),
+      `${CSI}2m${HINT.slice(0, columns)}${RESET_PEN}`,
     ];
     // Row by row, since erasing the screen first would flicker.
-    const rows = Array.from(
-      { length: sizeOf(this.#options.console).rows },
+    const output = Array.from(
+      { length: rows },
       (_, row) => `${moveTo(0, row)}${CSI}K${lines[row] ?? ""}`,
     );
-    this.#raw.write(rows.join(""));
+    this.#raw.write(output.join(""));
   }
 }

@@ -26,12 +26,13 @@ export class AttachedTerminal {
     terminal: Terminal,
     readonly channel: SupervisorChannel,
     { size, within, restore, history }: Message<"attach">,
+    stallMs: () => number,
   ) {
     this.within = within;
     this.keys = new TerminalKeys(terminal);
     this.queries = new QueryRouter(terminal.clock, (reply) => void terminal.input.answer(reply));
     this.feed = new TerminalFeed({
-      ...{ channel, terminal, size, start: { content: restore, history } },
+      ...{ channel, terminal, size, stallMs, start: { content: restore, history } },
       onFreeze: () => (this.queries.terminalSilent(), this.keys.freeze()),
       onLive: () => this.keys.arrive(),
     });

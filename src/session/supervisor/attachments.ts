@@ -4,6 +4,7 @@ import { CSI } from "../../screen/sequences.ts";
 import type { Size } from "../../support/size.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
+import { SHARED_STALL_MS, STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
 import { AttachedTerminal } from "./attached_terminal.ts";
 import type { FactKeeper } from "./fact_keeper.ts";
@@ -52,7 +53,8 @@ export class Attachments {
 
   /** The model must be current, and ready if the terminal shares. */
   add(channel: SupervisorChannel, request: Message<"attach">): AttachedTerminal {
-    const attached = new AttachedTerminal(this.#options.terminal, channel, request);
+    const stallMs = () => this.count > 1 ? SHARED_STALL_MS : STALL_MS;
+    const attached = new AttachedTerminal(this.#options.terminal, channel, request, stallMs);
     if (!request.share) this.remove(this.#all, "displaced");
     this.#all = [attached, ...this.#all];
     this.#options.facts.markSeen();

@@ -2,7 +2,6 @@ import type { RestoreOptions } from "../../screen/screen_options.ts";
 import type { Size } from "../../support/size.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
-import { STALL_MS } from "../protocol/deadlines.ts";
 import type { Message } from "../protocol/messages.ts";
 import { LivePicture, type MissedHistory } from "./live_picture.ts";
 
@@ -12,6 +11,8 @@ export interface TerminalFeedOptions {
   readonly size: Size;
   /** How much of the screen and the history to start with. */
   readonly start: RestoreOptions;
+  /** How long it may now take no output before it counts as frozen. */
+  readonly stallMs: () => number;
   /** Called when it has stopped reading, and so is no longer sent the app's bytes. */
   readonly onFreeze: () => void;
   /** Called when it begins to be sent the app's bytes, at first or again. */
@@ -140,14 +141,14 @@ export class TerminalFeed {
 
   async #send(): Promise<void> {
     if (this.#isSending) return;
-    const { channel, terminal: { clock } } = this.#options;
+    const { channel, terminal: { clock }, stallMs } = this.#options;
     this.#isSending = true;
     for (let message; (message = this.#next());) {
       const taken = channel.send(message);
       this.noteProgress();
       if (this.isLive) {
         this.#backlog ??= Promise.withResolvers();
-        this.#watchdog ??= clock.after(STALL_MS, () => this.#checkForStall());
+        this.#watchdog ??= clock.after(stallMs(), () => this.#checkForStall());
       }
       await taken;
     }
@@ -157,10 +158,10 @@ export class TerminalFeed {
   }
 
   #checkForStall(): void {
-    const { terminal: { clock }, onFreeze } = this.#options;
+    const { terminal: { clock }, stallMs, onFreeze } = this.#options;
     this.#watchdog = undefined;
     if (!this.#backlog) return;
-    const patience = this.#lastProgress + STALL_MS - clock.now();
+    const patience = this.#lastProgress + stallMs() - clock.now();
     if (patience > 0) this.#watchdog = clock.after(patience, () => this.#checkForStall());
     else {
       this.#fallBehind();

@@ -151,6 +151,7 @@ export class Model {
       this.require(ending.code === visits.at(-1).supervisor.app.code, "the status is wrong");
       this.#checkComplete(terminal, "the status came before the last output");
     }
+    if (visits.length === 0) return;
     // Pictures draw rows again and again, and leave out those that do not fit.
     if (mode === "watch" || visits.some(({ supervisor }) => supervisor.wasShared)) return;
     for (const { written } of visits) {

@@ -102,19 +102,24 @@ export class Simulation {
     const app = this.#pick(world.apps.filter(({ running }) => running));
     const terminal = this.#pick([...this.#model.terminals.values()].filter((t) => t.process.alive));
     const size = { columns: 20 + this.#random(20), rows: 3 + this.#random(6) };
-    const choose = () => this.#choose();
-    const seat = { size, switchKey: ["Control", "]"], choose, replies: { [QUERY]: REPLY } };
+    const show = (open) => {
+      const choose = () => this.#choose(shown.process);
+      const seat = { size, switchKey: ["Control", "]"], choose, replies: { [QUERY]: REPLY } };
+      const shown = open(seat);
+      this.#model.terminals.set(shown.process, shown);
+      this.#commands.push(shown);
+    };
     const name = this.#pick([undefined, "job", "JOB"]);
     this.history.push(`${world.clock.now()} ms: ${action} (${id}, ${terminal?.process.pid})`);
     ({
-      run: () => this.#show(world.run({ ...seat, name })),
-      resume: () => this.#show(world.enter(id, seat)),
-      share: () => this.#show(world.enter(id, { ...seat, share: true })),
+      run: () => show((seat) => world.run({ ...seat, name })),
+      resume: () => show((seat) => world.enter(id, seat)),
+      share: () => show((seat) => world.enter(id, { ...seat, share: true })),
       switch: () => this.#switch(id, this.#pick(world.files.map(idOfFileName).filter(Boolean))),
       pick: () => terminal?.console.type("\x1d"),
       link: () => terminal?.console.link(!terminal.console.isLinked),
       ask: () => app && (app.asked++, app.print(QUERY)),
-      watch: () => this.#show(world.enter(id, { size, mode: "watch" })),
+      watch: () => show(() => world.enter(id, { size, mode: "watch" })),
       launch: () => this.#command((process) => world.launch({ size, name }, process)),
       print: () => this.#print(app),
       exit: () => app && this.#exit(app),
@@ -170,10 +175,9 @@ export class Simulation {
   }
 
   /** A user at the picker, who takes a while and may cancel. */
-  async #choose() {
-    const { clock } = this.#world;
+  async #choose({ host: { clock }, context }) {
     await new Promise((done) => clock.after(this.#pick([0, 5, 3000]), done));
-    const { entries } = await this.#listing();
+    const { entries } = await context.store.list();
     return entries[this.#random(entries.length + 1)]?.record;
   }
 
@@ -182,11 +186,6 @@ export class Simulation {
       await using connection = new SessionConnection(context, await findSession(context, from));
       await connection.switchTo(await findSession(context, to));
     });
-  }
-
-  #show(terminal) {
-    this.#model.terminals.set(terminal.process, terminal);
-    this.#commands.push(terminal);
   }
 
   #command(work) {

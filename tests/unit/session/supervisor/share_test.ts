@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertFalse, assertStringIncludes } from "@std/assert";
 import { Screen } from "../../../../src/screen/screen.ts";
 import { SessionConnection } from "../../../../src/session/client/connection.ts";
-import { STALL_MS } from "../../../../src/session/protocol/deadlines.ts";
+import { SHARED_STALL_MS, STALL_MS } from "../../../../src/session/protocol/deadlines.ts";
 import { assertFailed, numberedLines, World } from "../../../support/memory_sessions.ts";
 
 const WIDE = { columns: 40, rows: 8 };
@@ -123,8 +123,18 @@ Deno.test("a key frees the app at once from a lead that has frozen", async () =>
   const printing = await world.attempt(Promise.all(lines.map((line) => app.print(`${line}\r\n`))));
   assertFalse(printing.isDone);
   await type(narrow, "x");
-  await world.clock.advance(STALL_MS / 5);
+  await world.clock.advance(SHARED_STALL_MS / 2);
   assertEquals([printing.isDone, narrow.console.lines()], [true, lines]);
+});
+
+Deno.test("a lead that has frozen holds the others up for a second", async () => {
+  const { world, app, wide, narrow } = await setUp({ capacity: 64 });
+  await world.clock.advance(STALL_MS);
+  app.output.capacity = 1;
+  wide.process.suspend();
+  const printing = Promise.all(numberedLines(1, 50).map((line) => app.print(`${line}\r\n`)));
+  await world.finish(printing, SHARED_STALL_MS + 500);
+  assertEquals([narrow.console.lines().at(-1), app.size], ["line 50", WIDE]);
 });
 
 Deno.test("the lead passes on when it leaves, and a plain resume displaces all", async () => {
