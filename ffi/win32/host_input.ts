@@ -3,6 +3,7 @@
 // Prepares input for a console host, around the faults of old ones. Nothing tells us how old
 // Windows' own host is, so it always counts as old.
 
+import { PASTE_END } from "../../src/keys/encode.ts";
 import type { ConsoleHostKind } from "../../src/ports/pseudoconsole.ts";
 
 /** Old hosts read this much at a time, and take a sequence that a read cuts for typing. */
@@ -30,7 +31,10 @@ export class HostInput {
 
   /** `bytes` as the writes to make. For an old host each is a pipe message that fits one read. */
   writesOf(bytes: Uint8Array): Uint8Array[] {
-    const all = this.#unfinished + this.#decoder.decode(bytes, { stream: true });
+    const more = this.#decoder.decode(bytes, { stream: true });
+    // The paste of a terminal that has gone is being closed, and the rest of its key will not come.
+    if (more.startsWith(PASTE_END)) this.#unfinished = this.#highSurrogate = "";
+    const all = this.#unfinished + more;
     this.#unfinished = UNFINISHED_RECORD.exec(all.slice(-LONGEST_RECORD))?.[0] ?? "";
     const text = all.slice(0, all.length - this.#unfinished.length).replace(
       KEY_RECORD,

@@ -1,10 +1,16 @@
 // `dure --host`, through a real OpenSSH client and server. Run it under tests/winrig/sshd.
 
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { assertFailure, DURE, windowsTest } from "../support/dure.ts";
+import * as fc from "fast-check";
+import { PASTE_END, PASTE_START } from "../../src/keys/encode.ts";
+import { assertFailure, countFrom, DURE, windowsTest } from "../support/dure.ts";
+import { eventually } from "../support/processes.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
 import { hostCommand, SSH_FOLDER } from "../support/ssh_clients.ts";
 import { SshLine } from "../support/ssh_line.ts";
+
+/** For each client. `DURE_CUTS=200` makes a long run, which also waits out a silent link. */
+const CUTS = countFrom("DURE_CUTS", 4);
 
 class RemoteStage extends Stage {
   line = new SshLine();
@@ -128,3 +134,93 @@ sshTest("exec runs its command once, whatever becomes of the link", async (stage
   assertEquals([code, stdout], [5, "before\nask:x\nafter\n"]);
   assertStringIncludes(stderr, "is back");
 }, ["linux"]);
+
+sshTest("a session that was taken over meanwhile is left to its new terminal", async (stage) => {
+  const { app, terminal } = await stage.remote();
+  await stage.goOffline(terminal);
+  await eventually("the session to be free", async () => !(await stage.records())[0].attached);
+  const other = stage.dureOnTerminal(["resume", "1"]);
+  await other.waitFor(() => other.screen.title.startsWith("mark"));
+
+  stage.line.isUp = true;
+
+  assertEquals(await terminal.exit(), 1);
+  assertStringIncludes(terminal.screen.text(), "taken over");
+  other.write("mine.");
+  assertEquals(await app.call("readText", "."), "mine");
+}, ["windows"]);
+
+sshTest(
+  "Ctrl+C gives up a lost link, and leaves the terminal and the app usable",
+  async (stage) => {
+    const { app, terminal } = await stage.remote();
+    await caughtUp({ app, terminal }, "prompt>\x1b[?1003;1006h\x1b[>1u");
+    await stage.goOffline(terminal);
+    // ssh speaks only once the terminal is out of raw mode.
+    await terminal.waitFor("Connection");
+
+    terminal.send("", "ctrl+c");
+
+    assertEquals(await terminal.exit(), 130);
+    const { alternateScreen, mouseTracking, kittyFlags, bracketedPaste } = terminal.screen.modes;
+    assertEquals([alternateScreen, mouseTracking, kittyFlags, bracketedPaste], [
+      false,
+      "none",
+      0,
+      false,
+    ]);
+    assertMatch(terminal.screen.text(), /^prompt>\nwarning: The command may still be running/);
+    await (await stage.open(1)).send("alive.");
+    assertEquals(await app.call("readText", "."), "alive");
+  },
+);
+
+const PASTE = range(1, 1500).map((number) => `Line ${number} é😀\r`).join("");
+const FLOOD_LINES = 1500;
+
+sshTest("cuts in floods, pastes and restores lose and repeat nothing", async (stage) => {
+  const pair = await stage.remote();
+  const { app, terminal } = pair;
+  const { line } = stage;
+  let printed = 0;
+  const flood = () =>
+    app.call("printLines", printed + 1, printed += FLOOD_LINES, " ".padEnd(30, "x"));
+  /** Cuts the line once that many bytes have passed, or else when `work` is done. */
+  const cutDuring = async (bytes, work) => {
+    await Promise.all([line.cutAfter(bytes), work().then(() => line.cut())]);
+    await caughtUp(pair);
+  };
+  const rounds = {
+    flood: (bytes) => cutDuring(bytes, () => flood().then(() => caughtUp(pair))),
+    async restore(bytes) {
+      await stage.goOffline(terminal);
+      await flood();
+      line.isUp = true;
+      await cutDuring(bytes, () => caughtUp(pair));
+    },
+    async paste(bytes) {
+      const cut = line.cutAfter(bytes % PASTE.length);
+      await Promise.all([cut, terminal.write(PASTE_START + PASTE + PASTE_END)]);
+      await caughtUp(pair);
+      terminal.write(".");
+      const read = await app.call("readText", ".");
+      const prefix = read.slice(0, -PASTE_END.length);
+      assert((PASTE_START + PASTE).startsWith(prefix), JSON.stringify(read.slice(-200)));
+      assertEquals(read.slice(prefix.length), read && PASTE_END);
+    },
+  };
+
+  const amounts = await fc.sample(fc.noBias(fc.nat(40 * FLOOD_LINES)), { seed: 17, numRuns: CUTS });
+  for (const [index, bytes] of amounts.entries()) await Object.values(rounds)[index % 3](bytes);
+  if (CUTS >= 100) {
+    line.silence();
+    await flood();
+    await caughtUp(pair);
+  }
+
+  const lines = numberedLines(terminal);
+  assertEquals([lines.findIndex((number, at) => number !== at + 1), lines.length], [-1, printed]);
+  assert(!terminal.screen.text({ history: true }).includes("Reconnecting"));
+  app.start("exit", 7);
+  assertEquals(await terminal.exit(), 7);
+});

@@ -171,7 +171,8 @@ export class Sandbox {
   dureOnTerminal(args, { client = Deno.env.get("DURE_TEST_CLIENT"), ...options } = {}) {
     if (!client) return this.terminal([...DURE, ...args], options);
     const binding = client === "linux" ? linuxPtyBinding : undefined;
-    return this.terminal([...hostCommand(client, DURE), ...args], { binding, ...options });
+    const env = { DURE_TEST_DIRECTORY: options.cwd ?? this.folder, ...options.env };
+    return this.terminal([...hostCommand(client, DURE), ...args], { binding, ...options, env });
   }
 
   /** A terminal with cmd.exe at its prompt, and a `dure(...args)` that types that command. */

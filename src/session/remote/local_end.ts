@@ -1,6 +1,6 @@
 // Runs one command on another machine, and logs in again whenever the link is lost.
 
-import { within } from "../../ports/clock.ts";
+import { sleep, within } from "../../ports/clock.ts";
 import { DureError, messageOf, TimeoutError } from "../../support/errors.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
 import { ProtocolError } from "../protocol/frames.ts";
@@ -17,7 +17,7 @@ import { FAREWELL_MS } from "./link.ts";
 import { type LocalChannel, LocalUser, type LocalUserOptions } from "./local_user.ts";
 import { excerpt, NetworkError } from "./login_failure.ts";
 import { ResumableChannel } from "./resumable_channel.ts";
-import { type LinkMessage, readToLocalEnd, type ToLocalEnd } from "./wire.ts";
+import { linkFrame, type LinkMessage, readToLocalEnd, type ToLocalEnd } from "./wire.ts";
 
 /** The pause before each login after a lost link. It doubles from the first to the longest. */
 export const RETRY_MS = { first: 250, longest: 10_000 } as const;
@@ -101,17 +101,18 @@ export class LocalEnd {
     using _abort = onAbort(signal, () => ending.resolve());
     using _failure = this.#user.failures.add(ending.reject);
     const served = this.#channel.run(link, received, (message) => this.#handle(message, ending));
-    const farewell = () => within(clock, FAREWELL_MS, served.catch(() => {}));
     try {
       await Promise.race([served, ending.promise]);
     } catch (error) {
-      this.#quit();
-      await farewell();
+      // Not through the channel, which has stopped if the fault is in what it has read.
+      this.#isQuitting = true;
+      link.send(linkFrame({ type: "quit" }));
+      await sleep(clock, FAREWELL_MS);
       throw error;
     }
     if (signal.aborted) this.#quit();
     // The far end leaves once it has our last word, which ending ssh now could lose.
-    await farewell();
+    await within(clock, FAREWELL_MS, served.catch(() => {}));
   }
 
   #handle(message: ToLocalEnd, ending: PromiseWithResolvers<void>): Promise<void> | undefined {
@@ -119,7 +120,7 @@ export class LocalEnd {
     if (this.#isQuitting || this.#status !== undefined) return;
     if (message.type !== "exit") {
       return this.#user.handle(message).catch((error) => {
-        this.#quit();
+        this.#isQuitting = true;
         ending.reject(error);
       });
     }

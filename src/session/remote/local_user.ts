@@ -94,8 +94,11 @@ export class LocalUser {
     if (after === undefined) return;
     this.#takeOver();
     await this.#quietInput();
+    // On a busy machine a read can be slower than that. Releasing drops what is still queued.
+    await this.#release("");
+    this.#takeOver();
     this.#afterNotice = undefined;
-    this.#raw?.write(after);
+    this.#raw!.write(after);
   }
 
   /** Undoes whatever the other machine has left changed in the terminal. */

@@ -44,7 +44,7 @@ export function loginFailure(
     return new DureError(
       NO_FAR_END.test(words)
         ? `The dure on ${destination} is too old for --host\nUpgrade it to 0.2 or later`
-        : `Logged in to ${destination}, but ${JSON.stringify(remoteDure)} did not start there` +
+        : `Logged in to ${destination}, but "${remoteDure}" did not start there` +
           (status ? ` (status ${status})` : "") + (printed && `. It printed ${excerpt(printed)}`) +
           "\nInstall dure there, on the PATH of an SSH login, or give its path with --remote-dure",
     );

@@ -58,3 +58,7 @@ Deno.test("a record that two writes share is still read whole", () => {
     assertEquals(reads, ["a", asBytes(`${record(18, 0, 0)}→`)]);
   }
 });
+
+Deno.test("half a record is dropped when the paste that it was in is closed", () => {
+  assertEquals(readsOf("bundled", "a\x1b[48;11;", "\x1b[201~"), ["a", "\x1b[201~"]);
+});

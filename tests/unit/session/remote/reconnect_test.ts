@@ -181,6 +181,22 @@ Deno.test("an interrupt stops the far end, also if it has ended ssh first", asyn
   }
 });
 
+Deno.test("a stream that is garbled, or output that cannot be written, stops both ends", async () => {
+  const faults = {
+    "not dure's protocol": ({ world }) => world.link.connection.write("a late word of a profile"),
+    "disk is full": ({ user, finish }) => (user.stdout.write("lost"), finish(0)),
+  };
+  for (const [text, fault] of Object.entries(faults)) {
+    const scene = await begin({ write: () => Promise.reject(new Error("The disk is full")) });
+    scene.world.line.delayMs = 50;
+    fault(scene);
+    await scene.advance(3000);
+
+    assertFailed(scene.run, text, Error);
+    assertEquals(scene.world.runningFarEnds, 0);
+  }
+});
+
 Deno.test("--reconnect bounds the tries and the far end's wait, and --timeout the tries", async () => {
   for (
     const [options, text, type] of [
