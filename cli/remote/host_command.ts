@@ -1,9 +1,9 @@
 // `dure --host`: the local end, wired to this machine's ssh and terminal.
 
+import { sizeOf } from "../../src/console/console_checks.ts";
 import type { ChildProcess } from "../../src/ports/child_process.ts";
 import { systemClock } from "../../src/ports/clock.ts";
 import type { Console } from "../../src/ports/console.ts";
-import { sizeOf } from "../../src/console/console_checks.ts";
 import { LocalEnd } from "../../src/session/remote/local_end.ts";
 import { DureError, messageOf } from "../../src/support/errors.ts";
 import { quoteCommand } from "../../src/support/quote.ts";

@@ -48,6 +48,7 @@ export interface HostOptions {
  * @throws {UsageError}
  */
 export function hostOptionsOf(given: readonly string[]): HostOptions | undefined {
+  // As for a shell, the program may be missing: `--version` stands in for it.
   const command = { ...HOST_COMMAND, takesShell: true };
   const invocation = new Invocation(command, given);
   const destination = invocation.text("host");

@@ -14,7 +14,7 @@ export function startUnixChild([program, ...args]: readonly string[]): ChildProc
     read: async () => (await output.read()).value ?? null,
     readError: async () => (await errors.read()).value ?? null,
     write: (bytes) => input.write(bytes),
-    exited: child.status.then(({ code }) => (hasEnded = true, code)),
+    exited: child.status.then(({ code, signal }) => (hasEnded = true, signal ? 255 : code)),
     async close() {
       // Not SIGKILL: at a password prompt, ssh has to turn the terminal's echo back on.
       if (!hasEnded) child.kill("SIGTERM");

@@ -4,7 +4,7 @@ import { concatBytes } from "../../support/bytes.ts";
 import { encodeFrame, FrameDecoder, type WireFrame } from "../protocol/frames.ts";
 import { GOODBYE_FRAME, HEARTBEAT_FRAME } from "./wire.ts";
 
-export const HEARTBEAT_MS = 2000;
+const HEARTBEAT_MS = 2000;
 /** How long a closing link waits for its last frames to be taken. */
 export const FAREWELL_MS = 1000;
 
@@ -12,7 +12,7 @@ export const FAREWELL_MS = 1000;
  * A link is dead after this much silence, and up to one heartbeat more. The far end gives up first,
  * so that keys which are stuck in the network are not taken once the user has been told of the loss.
  */
-export const SILENCE_LIMIT_MS = { far: 8000, local: 12_000 } as const;
+const SILENCE_LIMIT_MS = { far: 8000, local: 12_000 } as const;
 
 export interface LinkOptions {
   readonly clock: Clock;

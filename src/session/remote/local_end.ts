@@ -20,7 +20,7 @@ import { ResumableChannel } from "./resumable_channel.ts";
 import { linkFrame, type LinkMessage, readToLocalEnd, type ToLocalEnd } from "./wire.ts";
 
 /** The pause before each login after a lost link. It doubles from the first to the longest. */
-export const RETRY_MS = { first: 250, longest: 10_000 } as const;
+const RETRY_MS = { first: 250, longest: 10_000 } as const;
 
 export interface LocalEndOptions extends LocalUserOptions, DialerOptions, DialOptions {
   readonly start: LinkMessage<"start">;
@@ -82,10 +82,8 @@ export class LocalEnd {
     const { preamble, ...joined } = await this.#dialer.begin(this.#options);
     if (preamble) {
       this.#options.onWarning(
-        `The login shell on ${this.#destination} printed ${
-          excerpt(preamble)
-        }, which was left out\n` +
-          "Have its profile print only when it has a terminal",
+        `The login shell on ${this.#destination} printed ${excerpt(preamble)}` +
+          ", which was left out\nHave its profile print only when it has a terminal",
       );
     }
     this.#channel.send(this.#options.start);

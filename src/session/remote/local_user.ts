@@ -27,7 +27,7 @@ export interface LocalUserOptions {
 }
 
 /** Once the link is back, input is dropped until there has been none for this long. */
-export const QUIET_INPUT_MS = { keys: 50, paste: 1000 } as const;
+const QUIET_INPUT_MS = { keys: 50, paste: 1000 } as const;
 /** A read of this length is part of a paste, whose rest must not arrive as typing. */
 const PASTE_LENGTH = 128;
 

@@ -12,7 +12,7 @@ import type { SshTarget } from "./ssh_command.ts";
 import { GREETING, LINK_VERSIONS, type LinkMessage, outOfPlace, readToLocalEnd } from "./wire.ts";
 
 /** A login shell that prints more than this is running something else than dure. */
-export const MAX_PREAMBLE_BYTES = 64 * 1024;
+const MAX_PREAMBLE_BYTES = 64 * 1024;
 /** How much of the end of ssh's standard error is kept, to tell why it failed. */
 const KEPT_ERROR_LENGTH = 8192;
 

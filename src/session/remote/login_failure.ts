@@ -9,8 +9,8 @@ export class NetworkError extends DureError {
   override name = "NetworkError";
 }
 
-/** ssh's own failures. Any other status is the remote command's. */
-const SSH_FAILED = 255;
+/** ssh's own failures, and on Windows a crash or Ctrl+Break. Any other is the remote command's. */
+const isOwnStatus = (status = 0) => status === 255 || status >= 2 ** 31;
 
 // OpenSSH does not translate its messages. The system's words for an error, which follow, may be.
 const HOST_KEY = /Host key verification failed|REMOTE HOST IDENTIFICATION HAS CHANGED/;
@@ -40,7 +40,7 @@ export function loginFailure(
   printed: string,
 ): DureError {
   const check = `Check that this works: ssh ${destination}`;
-  if (status !== SSH_FAILED) {
+  if (!isOwnStatus(status)) {
     return new DureError(
       NO_FAR_END.test(words)
         ? `The dure on ${destination} is too old for --host\nUpgrade it to 0.2 or later`

@@ -47,6 +47,7 @@ const FAILURES = [
   [{ status: 255, stderr: "me@box: Permission denied (publickey).\n" }, "box refused the login"],
   [{ status: 255, stderr: "Host key verification failed.\n" }, "host key of box"],
   [{ status: 255, stderr: "Bad configuration option\n" }, "ssh could not log in"],
+  [{ status: 0xc000_013a }, "ssh could not log in"],
   [
     { status: 1, stderr: "Der Befehl ist falsch geschrieben\n" },
     "give its path with --remote-dure",
