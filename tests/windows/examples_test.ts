@@ -8,11 +8,13 @@ import { quoteCommand } from "../../src/support/quote.ts";
 import { DENO_RUN, fixtureApp, projectPath, Sandbox, windowsTest } from "../support/dure.ts";
 import { dureArguments, examplesFor, moduleOf, userImportMap } from "../support/manual.ts";
 
-const STATEMENT = /^(?:\$(?<variable>\w+) = |Get-Content (?<input>\S+) -Raw \| )?dure /;
+const STATEMENT = /^(?:\$(?<variable>\w+) = )?(?:Get-Content (?<input>\S+) -Raw \| )?dure /;
 
 /** Fills the sandbox with what the examples take for granted, and gives their variables. */
 function furnish(sandbox) {
-  sandbox.write("bin/my-tui.cmd", `@${quoteCommand(fixtureApp("../manual/my_tui.mjs"))} %*\r\n`);
+  for (const [name, app] of [["my-tui", "../manual/my_tui.mjs"], ["my-agent", "agent.mjs"]]) {
+    sandbox.write(`bin/${name}.cmd`, `@${quoteCommand(fixtureApp(app))} %*\r\n`);
+  }
   sandbox.write("app/package.json", "{}");
   sandbox.write("task.md", "Grace");
   sandbox.write("setup.ps1", "echo set up");
@@ -58,7 +60,8 @@ for (const [path, examples] of examplesFor("windows")) {
     const { powershell = [], ts } = Object.groupBy(examples, ({ language }) => language);
     const results = {};
 
-    for (const line of powershell.flatMap(({ code }) => code.match(/^[^#\n].*/gm))) {
+    const script = powershell.map(({ code }) => code).join("").replaceAll(/\|\n */g, "| ");
+    for (const line of script.match(/^[^#\n].*/gm) ?? []) {
       await runLine(sandbox, env, line, results);
     }
     if (ts) await runModules(sandbox, env, ts);
