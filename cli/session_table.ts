@@ -11,7 +11,7 @@ interface Column {
   readonly heading: string;
   text(session: ListedSession): string | null;
   style?(session: ListedSession): Style | undefined;
-  /** For a column that may be cut: the end that goes, and the width that it gives up last. */
+  /** For a column that may be cut: the end that goes, and the least width that it is cut to. */
   readonly cut?: { readonly at: "start" | "end"; readonly keeps: number };
 }
 
@@ -109,17 +109,16 @@ function programOf(session: ListedSession): string {
   return foreground && stem(foreground) !== stem(file) ? foreground : quoteCommand([file, ...args]);
 }
 
-/** Takes cells from whichever column is furthest above what it keeps, down to its heading. */
+/** Takes cells from whichever column has most to spare. If none has, lines lose their last columns. */
 function fitWidths(rows: string[][], width: number, measure: Measure): number[] {
   const widths = COLUMNS.map(({ heading }, index) =>
     rows.reduce((widest, row) => Math.max(widest, measure(row[index])), heading.length)
   ).map((widest) => Math.min(widest, width));
-  const spare = ({ heading, cut }: Column, index: number) =>
-    cut && widths[index] > heading.length ? widths[index] - cut.keeps : -Infinity;
+  const spare = ({ cut }: Column, index: number) => cut ? widths[index] - cut.keeps : 0;
   for (let excess = widths.reduce((sum, each) => sum + GAP + each) - width; excess > 0; excess--) {
     const spares = COLUMNS.map(spare);
     const most = Math.max(...spares);
-    if (most === -Infinity) break;
+    if (most <= 0) break;
     widths[spares.lastIndexOf(most)]--;
   }
   return widths;

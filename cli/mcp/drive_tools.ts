@@ -24,7 +24,9 @@ import {
 const UNTIL = described(
   'Conditions, of which the first to hold ends the wait. Each is one of {"text": "shows"}, ' +
     '{"regex": "RE2"}, {"gone": "text"}, {"idleMs": 500} for a still screen, {"prompt": true} ' +
-    "for the end of a shell's command, and {\"exit\": true} for the end of the session's program",
+    "for the end of a shell's command, " +
+    '{"activity": "blocked"} (or working, done, error, idle) for what the program reports of ' +
+    'itself, and {"exit": true} for the end of the session\'s program',
   untilListSchema(),
 );
 

@@ -48,6 +48,11 @@ Deno.test("a session that needs the user stands out, with what it wants", async 
   ]);
 });
 
+Deno.test("a narrow table keeps the name, which is what one types", async () => {
+  const [, row] = await tableOf([{ name: "agent-frontend", title: "a title" }], { width: 48 });
+  assertEquals(row, "1   agent-frontend  detached  unknown   -      …");
+});
+
 Deno.test("whatever apps report, each line fits and none can act on the terminal", async () => {
   const unit = fc.constantFrom(..."a \n\x1b\x9b\u202e漢", "e\u0301", "👍🏽");
   const text = fc.string({ unit, maxLength: 90, size: "max" });
