@@ -202,9 +202,13 @@ windowsTest("watchers of any size see the app, type nothing, and leave with Ctrl
     await watcher.waitFor("L70\ndone");
     // A short terminal shows the rows around the cursor, and the others once they are history.
     const { rows } = watcher.screen.size;
-    assertEquals(watcher.screen.text(), owner.terminal.screen.lines().slice(-rows).join("\n"));
+    const wanted = owner.terminal.screen.lines().slice(-rows).join("\n");
+    // For the first seconds, its last row says that it is read-only.
+    await watcher.waitFor(() => watcher.screen.text() === wanted);
     assertEquals(numberedLines(watcher), [...range(1, 47), ...range(48, 70).slice(1 - rows)]);
-    watcher.send("x", "ctrl+c");
+    watcher.send("x");
+    await watcher.waitFor("Read-only");
+    watcher.send("", "ctrl+c");
     assertEquals(await watcher.exit(), 0);
   }
 
