@@ -158,7 +158,7 @@ Deno.test("a cancelled call types no more", async () => {
   assertEquals(app.typed, "");
 });
 
-Deno.test("capped text is the start and the end, with an exact count, however it is cut up", () => {
+Deno.test("capped text is the start and the end, with an exact count, however it is cut up", async () => {
   const piece = fc.array(fc.constantFrom("a", "bcd", "\n", "😀"), { maxLength: 30 })
     .map((parts) => parts.join(""));
   const holds = (pieces, limit) => {
@@ -171,5 +171,7 @@ Deno.test("capped text is the start and the end, with an exact count, however it
     assert(text.isWellFormed() && text.startsWith(head) && whole.endsWith(tail));
     assert(head.length + tail.length <= limit);
   };
-  fc.assert(fc.property(fc.array(piece), fc.integer({ min: 9, max: 99 }), holds), { seed: 15 });
+  await fc.assert(fc.property(fc.array(piece), fc.integer({ min: 9, max: 99 }), holds), {
+    seed: 15,
+  });
 });

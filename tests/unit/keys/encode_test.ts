@@ -129,9 +129,9 @@ Deno.test("encodePaste() adds markers only if the app asked for them", () => {
   assertEquals(encodePaste("a\r\nb", { bracketedPaste: true }), "\x1b[200~a\rb\x1b[201~");
 });
 
-Deno.test("no text can end a bracketed paste early", () => {
+Deno.test("no text can end a bracketed paste early", async () => {
   const part = fc.constantFrom("\x1b[201~", "\x1b[20", "1~", "\x9b201~", "\x1b", "[0201~", "x");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(part), (parts) => {
       const inside = encodePaste(parts.join(""), { bracketedPaste: true }).slice(6, -6);
       return !inside.includes("\x1b") && !inside.includes("\x9b");

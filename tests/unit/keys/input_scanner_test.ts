@@ -153,9 +153,9 @@ const FRAGMENTS = [
   ...["1", "92", "5", "200", "201", "\x1b[", "\x1b[200~", "\x1b[201~", "\x1b[?1c", "\x1b]11;"],
 ];
 
-Deno.test("any text comes out unchanged", () => {
+Deno.test("any text comes out unchanged", async () => {
   const fragments = fc.array(fc.constantFrom(...FRAGMENTS), { maxLength: 40, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(fragments, (parts) => {
       // A record with no virtual key is the one thing that is rewritten.
       fc.pre(!/\[;[\d;]*_/.test(parts.join("")));
@@ -165,13 +165,13 @@ Deno.test("any text comes out unchanged", () => {
   );
 });
 
-Deno.test("the pieces do not depend on the chunking", () => {
+Deno.test("the pieces do not depend on the chunking", async () => {
   const fragment = fc.constantFrom(...FRAGMENTS);
   const fragments = fc.array(fc.oneof(fragment, fragment.map(wrapped)), {
     maxLength: 30,
     size: "max",
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fragments, fc.integer({ min: 1, max: 9 }), (parts, length) => {
       const text = parts.join("");
       assertEquals(scan(text.match(new RegExp(`.{1,${length}}`, "gs")) ?? []), scan([text]));

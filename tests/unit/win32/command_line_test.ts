@@ -50,8 +50,8 @@ function argumentsOf(pieces) {
 
 const PIECES = [...' \t"\\a&|<>^()!%=,;é😀', "%OS%", "%cd:~,%"];
 
-Deno.test("programCommandLine() gives a line that splits into the same arguments", () => {
-  fc.assert(
+Deno.test("programCommandLine() gives a line that splits into the same arguments", async () => {
+  await fc.assert(
     fc.property(argumentsOf([...PIECES, "\r", "\n"]), (args) => {
       const image = raw`C:\a b\x.exe`;
       assertEquals(split(programCommandLine(image, args)), [image, ...args]);
@@ -60,8 +60,8 @@ Deno.test("programCommandLine() gives a line that splits into the same arguments
   );
 });
 
-Deno.test("batchCommandLine() leaves cmd.exe nothing to act on, and loses nothing", () => {
-  fc.assert(
+Deno.test("batchCommandLine() leaves cmd.exe nothing to act on, and loses nothing", async () => {
+  await fc.assert(
     fc.property(argumentsOf(PIECES), (args) => {
       const script = raw`C:\a & %OS%\x.cmd`;
       const line = batchCommandLine(CMD, script, args);

@@ -13,10 +13,10 @@ function readsOf(host, ...writes) {
 
 const asBytes = (text) => String.fromCharCode(...new TextEncoder().encode(text));
 
-Deno.test("no read of the host cuts a sequence, and nothing is lost", () => {
+Deno.test("no read of the host cuts a sequence, and nothing is lost", async () => {
   const sequences = [record(65, 97, 1), "\x1b[200~", "\x1b\x1b[A", "\x1b]11;rgb:0/0/0\x1b\\"];
   const piece = fc.oneof(fc.constantFrom(...sequences), fc.nat(300).map((n) => "é".repeat(n)));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 60, size: "max" }), (pieces) => {
       const reads = readsOf("system", pieces.join(""));
 

@@ -38,7 +38,7 @@ Deno.test("renderText() gives the history and the rows, without blanks at the en
   assertEquals(renderText(frameOf(output, { history: true })), "one\n\n日本\nfour");
 });
 
-Deno.test("renderAnsi() shows on another terminal as the same cells", () => {
+Deno.test("renderAnsi() shows on another terminal as the same cells", async () => {
   const style = fc.constantFrom(
     ..."0 1 2 3 4 4:3 5 7 8 9 53 31 92 44 38;5;200 48;2;1;2;3 58;5;9".split(" "),
   ).map((parameters) => `\x1b[${parameters}m`);
@@ -51,7 +51,7 @@ Deno.test("renderAnsi() shows on another terminal as the same cells", () => {
     "\x1b]8;;x:y\x07",
     "\x1b]8;;\x07",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(style, text), { maxLength: 20, size: "max" }), (parts) => {
       const frame = frameOf(parts.join(""), { rows: 22 });
       const copy = frameOf(renderAnsi(frame).replaceAll("\n", "\r\n"), { rows: 22 });
@@ -117,12 +117,12 @@ Deno.test("every box-drawing and block character has a shape, and lines reach th
   assertEquals(glyphOf("┌", 0, 0).fill, "M4 9h5v1h-5z" + "M4 9h1v10h-1z");
 });
 
-Deno.test("whatever a frame holds stays text", () => {
+Deno.test("whatever a frame holds stays text", async () => {
   const hostile = fc.array(
     fc.constantFrom(..."<>&\"'\x00\x1b\x9b\n\uffff", "\ud800", "]]>", "<script>", "&amp;", "a"),
   ).map((parts) => parts.join(""));
   const blank = frameOf("");
-  fc.assert(
+  await fc.assert(
     fc.property(hostile, (text) => {
       const styled = { text, width: 1, fg: text, bg: text, underline: true, underlineColor: text };
       const rows = [[...text].map((text) => ({ text, width: 1 })), [styled]];

@@ -54,7 +54,7 @@ Deno.test("text that cannot become a marker is not kept", () => {
   assertEquals(tailAfter("!"), "");
 });
 
-Deno.test("any text gives the same markers under any chunking", () => {
+Deno.test("any text gives the same markers under any chunking", async () => {
   const cases = fc.constantFrom(DEFAULT_MARKER_PREFIX, ":", "a:a", "<>", ">:").chain((prefix) => {
     const scraps = [prefix, prefix, prefix.slice(0, -1), ">>", ">", "a", "1", "\n", "x".repeat(63)];
     const whole = fc.constantFrom("a", "b", "1", "y".repeat(64)).map((t) => `${prefix}${t}>>`);
@@ -68,7 +68,7 @@ Deno.test("any text gives the same markers under any chunking", () => {
       fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 }),
     );
   });
-  fc.assert(
+  await fc.assert(
     fc.property(cases, ([prefix, parts, lengths]) => {
       const text = parts.join("");
       const pieces = [];
