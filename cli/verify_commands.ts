@@ -22,9 +22,10 @@ export const VERIFY_COMMANDS: readonly Command[] = [
     ]
   }
 
-Inputs: text, paste, key, resize. Checks: expect, expectRegex, expectNot, cursor,
-snapshot, exit. Exits with 0 if all pass, 1 if one fails, 2 if one is invalid or
-none is found.`,
+Inputs: text, paste, key, keys, resize, click, doubleClick, hover, drag, scroll.
+Checks: expect, expectRegex, expectNot, expectNotRegex, expectStyle, expectFile,
+expectNoFile, cursor, snapshot, exit.
+Exits with 0 if all pass, 1 if one fails, 2 if one is invalid or none is found.`,
     operands: ["PATH…"],
     usesFiles: true,
     flags: {
