@@ -21,7 +21,6 @@ export interface ExtraStyle {
 
 export const COLOR = 0x3ffffff;
 export const SPACE_16 = 1 << 24;
-export const SPACE_256 = 2 << 24;
 export const SPACE_RGB = 3 << 24;
 export const FG_UNDERLINE = 1 << 28;
 export const BG_EXTRA = 1 << 28;

@@ -3,6 +3,7 @@ import type { Terminal } from "../../terminal/terminal.ts";
 import type { SessionFacts } from "../protocol/facts.ts";
 import type { SessionRecord } from "../store/record.ts";
 import { isShellName, programName, programRunBy } from "./foreground.ts";
+import { isThisMachine } from "./this_machine.ts";
 
 /** The notice for a bell, which has no text of its own. */
 export const BELL_NOTICE = "Bell";
@@ -51,8 +52,7 @@ export class FactKeeper {
 
   #directory(): string | undefined {
     const { path, host } = this.#terminal.model.use((screen) => screen.directory) ?? {};
-    const local = ["localhost", this.#host.surroundings.variable("COMPUTERNAME")?.toLowerCase()];
-    return host && !local.includes(host.toLowerCase()) ? `${host}:${path}` : path;
+    return isThisMachine(this.#host, host) ? path : `${host}:${path}`;
   }
 
   #foreground(): string | undefined {

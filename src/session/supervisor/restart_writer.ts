@@ -3,6 +3,7 @@ import type { ScreenModel } from "../../terminal/screen_model.ts";
 import { keyOf } from "../store/interruptions.ts";
 import { isDrivePath, type RestartRecord } from "../store/restart_record.ts";
 import type { Store } from "../store/store.ts";
+import { isThisMachine } from "./this_machine.ts";
 
 /** The least time between two writes for the app's directory, which an app can change at will. */
 export const DIRECTORY_WRITE_MS = 250;
@@ -40,7 +41,7 @@ export class RestartWriter {
       const reported = model.use((screen) => screen.directory);
       const { directory, lastDirectory = directory } = this.#record;
       if (this.#pause || this.#isStopped || !reported || reported.path === lastDirectory) return;
-      if (!isDrivePath(reported.path) || !this.#isThisMachine(reported.host)) return;
+      if (!isDrivePath(reported.path) || !isThisMachine(this.#host, reported.host)) return;
       this.update({ lastDirectory: reported.path }).catch(onFailure);
       this.#pause = this.#host.clock.after(DIRECTORY_WRITE_MS, () => {
         this.#pause = undefined;
@@ -68,12 +69,5 @@ export class RestartWriter {
     this.#pause?.[Symbol.dispose]();
     this.#isStopped = true;
     await this.#writes;
-  }
-
-  /** A shell on another machine, behind ssh, reports its own directories. */
-  #isThisMachine(host = "localhost"): boolean {
-    const [name] = host.toLowerCase().split(".");
-    return name === "localhost" ||
-      name === this.#host.surroundings.variable("COMPUTERNAME")?.toLowerCase();
   }
 }
