@@ -212,15 +212,16 @@ sshTest("cuts in floods, pastes and restores lose and repeat nothing", async (st
 
   const amounts = await fc.sample(fc.noBias(fc.nat(40 * FLOOD_LINES)), { seed: 17, numRuns: CUTS });
   for (const [index, bytes] of amounts.entries()) await Object.values(rounds)[index % 3](bytes);
-  if (CUTS >= 100) {
+  if (Deno.env.has("DURE_CUTS")) {
     line.silence();
     await flood();
     await caughtUp(pair);
   }
 
+  // The title may have come ahead of the repaint that follows each new link. The exit comes after it.
+  app.start("exit", 7);
+  assertEquals(await terminal.exit(), 7);
   const lines = numberedLines(terminal);
   assertEquals([lines.findIndex((number, at) => number !== at + 1), lines.length], [-1, printed]);
   assert(!terminal.screen.text({ history: true }).includes("Reconnecting"));
-  app.start("exit", 7);
-  assertEquals(await terminal.exit(), 7);
 });
