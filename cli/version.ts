@@ -1,2 +1,2 @@
 /** The same as in deno.json, which a test sees to. */
-export const VERSION = "0.1.0";
+export const VERSION = "0.2.0";

@@ -122,7 +122,7 @@ Deno.test("every dependency is pinned to one version", () => {
   );
 });
 
-Deno.test("the program and the package have one version, and the changelog has its entry", () => {
+Deno.test("the version is the same in the program, the package and the changelog", () => {
   assertEquals(config.version, VERSION);
-  assertStringIncludes(read("CHANGELOG.md"), `\n## ${VERSION}\n`);
+  assertEquals(/^## (\d.*)/m.exec(read("CHANGELOG.md"))[1], VERSION);
 });
