@@ -20,7 +20,8 @@ function furnish(sandbox) {
   sandbox.write("setup.ps1", "echo set up");
   sandbox.write("imports.json", userImportMap());
   const folders = [join(sandbox.folder, "bin"), projectPath("fixtures/manual")];
-  return { PATH: [...folders, Deno.env.get("PATH")].join(";") };
+  // `exec` needs the default host, whichever the other tests are given.
+  return { PATH: [...folders, Deno.env.get("PATH")].join(";"), DURE_CONSOLE_HOST: "bundled" };
 }
 
 /** Runs one line. `results` has the JSON that earlier lines put in variables. */
