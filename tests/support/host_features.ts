@@ -7,12 +7,13 @@ async function probe() {
   await using stage = new Stage();
   const { app, terminal } = stage.bare();
   await app.call("setInput", "vt");
-  await caughtUp({ app, terminal }, "\x1b[?1049h");
+  await caughtUp({ app, terminal }, "\x1b[?1049hflash\r\x1b[K");
   const { alternateScreen, focusReports } = terminal.screen.modes;
   terminal.write("\x1bP>|name\x1b\\.");
   return {
     "the alternate screen": alternateScreen,
     "focus events": focusReports,
+    "text that is erased at once": terminal.output.includes("flash"),
     "DCS replies": await app.call("readText", ".") === "\x1bP>|name\x1b\\",
   };
 }
