@@ -1,8 +1,7 @@
 // deno task bundle [FLAG…]: writes dist/dure.js, and beside it the files that it loads.
 //
-// A file costs more to load than the code in it, so each command and each hidden process is one file
-// with a copy of all that it needs. Help, and a command line that does not begin with a command's
-// name, load shared chunks instead.
+// Each command and each hidden process is one file, with a copy of all that it needs. Help, `--host`
+// and a command line that does not begin with a command's name load shared chunks instead.
 
 import { runDeno } from "./run_deno.ts";
 
@@ -50,8 +49,20 @@ async function bundle(entries: string[], externals: object, ...flags: string[]):
       /(import\(|from)"([^"]+)"/g,
       (whole, word, path) => specifiers.includes(path) ? `${word}"./${stemOf(path)}.js"` : whole,
     );
-    files.set(name, code);
+    // The entry and the command table import what only one kind of process needs.
+    const choices = name === "main.js"
+      ? /(import)\(("[^"]+")\)/g
+      : /(load:\(\)=>import)\(("[^"]+")\)/g;
+    files.set(name, code.replace(choices, (_, call, path) => `${call}(${unseen(path)})`));
   }
+}
+
+/**
+ * Hides an import's specifier from `deno run`, which at start-up reads every file that it can see an
+ * import of. That would double a command's time. Such an import needs the read permission.
+ */
+function unseen(specifier: string): string {
+  return `String(${specifier})`;
 }
 
 function writeEntries(sources: Record<string, string>): string[] {
@@ -64,9 +75,9 @@ function writeEntries(sources: Record<string, string>): string[] {
 
 /** Code that runs a command from its own file, if the command line begins with one. */
 function shortcut(): string {
-  const cases = COMMANDS.map((name) => `["${name}",()=>import("./commands-${name}.js")]`);
-  return `{const load=new Map([${cases}]).get(Deno.args[0]);` +
-    "if(load)Deno.exit(await(await load()).dispatch(Deno.args,import.meta.url)|0)}";
+  const load = `import(${unseen('"./commands-"+Deno.args[0]+".js"')})`;
+  return `if(${JSON.stringify(COMMANDS)}.includes(Deno.args[0]))` +
+    `Deno.exit(await(await ${load}).dispatch(Deno.args,import.meta.url)|0);`;
 }
 
 Deno.mkdirSync("dist", { recursive: true });
@@ -78,6 +89,11 @@ await Promise.all([
   bundle(writeEntries({ ...ROLES, ...ACTIONS }), { ...LIBRARIES, ...ACTIONS }),
   bundle(["cli/main.ts"], { ...LIBRARIES, ...ROLES }, "--code-splitting"),
 ]);
+// For `deno compile`, which embeds only what it can see an import of.
+const imports = files.keys().filter((name) => name !== "main.js").map((name) =>
+  `import("./${name}");`
+);
+files.set("modules.js", [...imports].join("\n"));
 files.set("dure.js", shortcut() + files.get("main.js"));
 files.delete("main.js");
 

@@ -31,6 +31,7 @@ await runDeno(
   // The cache is a file in the temp folder, which an unelevated program could rewrite for an
   // elevated dure to run.
   "--no-code-cache",
+  "--include=dist/modules.js",
   ...flags,
   "dist/dure.js",
 );

@@ -39,7 +39,7 @@ linuxTest("help and the version go to stdout, and a missing command is a usage e
 
 linuxTest("a mistyped command gets a suggestion", async () => {
   for (
-    const [typed, meant] of [["resmue", "resume"], ["attach", "resume"], ["--verison", "--version"]]
+    const [typed, meant] of [["resmue", "resume"], ["stop", "kill"], ["--verison", "--version"]]
   ) {
     const { code, stderr } = await dure(typed);
     assertEquals(code, 2);

@@ -14,6 +14,7 @@ export const linuxPath = (path) =>
 export function hostCommand(client, windowsDure) {
   const linuxDure = [
     ...[`${SSH_FOLDER}/deno`, "run", "--quiet", "--no-config", "--no-prompt", "--allow-run=ssh"],
+    `--allow-read=${linuxPath("dist")}`,
     linuxPath("dist/dure.js"),
   ];
   const dure = client === "linux" ? linuxDure : windowsDure;
