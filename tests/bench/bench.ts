@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { open } from "../../cli/api/sessions.ts";
-import { DURE, Sandbox } from "../support/dure.ts";
-import { keepers, likeDure } from "./contenders.ts";
+import { Sandbox } from "../support/dure.ts";
+import { keepers, likeDure, UNCACHED_DURE } from "./contenders.ts";
 import { Inputs, largeWrites } from "./inputs.ts";
 import { interleave, timeCommand } from "./measure.ts";
 import { Puppet } from "./puppet.ts";
@@ -62,7 +62,7 @@ export class Bench {
   }
 
   timeDure(...args) {
-    return this.timeCommand([...DURE, ...args]);
+    return this.timeCommand([...UNCACHED_DURE, ...args]);
   }
 
   timeCommand(command, keeper) {

@@ -1,10 +1,13 @@
 // What is compared, and how each is started.
 
 import { join } from "@std/path";
-import { PERMISSION_FLAGS } from "../../cli/roles/own_command.ts";
+import { RUNTIME_FLAGS } from "../../cli/roles/own_command.ts";
 import { DEFAULT_SETTINGS } from "../../src/session/store/settings.ts";
 import { DENO_RUN, DURE, projectPath } from "../support/dure.ts";
 import { hostCommand, linuxPath, linuxPtyBinding, SSH_FOLDER } from "../support/ssh_clients.ts";
+
+/** dure.exe has no code cache, so it parses its code at every start. */
+export const UNCACHED_DURE = DURE.length > 1 ? DURE.toSpliced(2, 0, "--no-code-cache") : DURE;
 
 export function appCommand(name, ...args) {
   return [...DENO_RUN, "--allow-all", projectPath(`tests/bench/apps/${name}`), ...args];
@@ -12,7 +15,12 @@ export function appCommand(name, ...args) {
 
 /** A script under the same flags as dure's bundle. */
 export function likeDure(name) {
-  return [...DENO_RUN, ...PERMISSION_FLAGS, projectPath(`tests/bench/apps/${name}`)];
+  return [
+    ...DENO_RUN,
+    "--no-code-cache",
+    ...RUNTIME_FLAGS,
+    projectPath(`tests/bench/apps/${name}`),
+  ];
 }
 
 /**
@@ -25,10 +33,10 @@ export function keepers(flags, folder) {
     {
       name: "dure",
       relaysAll: true,
-      run: (app, session) => [...DURE, "run", "--name", session, "--", ...app],
-      list: () => [...DURE, "list"],
-      send: (session, text) => [...DURE, "send", session, text],
-      peek: (session) => [...DURE, "peek", session],
+      run: (app, session) => [...UNCACHED_DURE, "run", "--name", session, "--", ...app],
+      list: () => [...UNCACHED_DURE, "list"],
+      send: (session, text) => [...UNCACHED_DURE, "send", session, text],
+      peek: (session) => [...UNCACHED_DURE, "peek", session],
     },
   ];
   if (flags["rust-dure"]) all.push(rustDure(flags["rust-dure"], folder));

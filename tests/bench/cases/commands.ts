@@ -1,6 +1,7 @@
 // Commands from start to end, and the library's round trips.
 
-import { DURE, SHELL } from "../../support/dure.ts";
+import { list } from "../../../cli/api/sessions.ts";
+import { SHELL } from "../../support/dure.ts";
 import { each, timed } from "../measure.ts";
 import { TARGETS } from "../targets.ts";
 
@@ -10,14 +11,11 @@ const STARTS_AT_ONCE = 4;
 export async function commands(bench) {
   const keepers = [];
   for (const keeper of bench.keepers) if (keeper.list) keepers.push(await bench.attached(keeper));
-  await sessionCommands(bench, keepers, { among: "1 session", rounds: 9 });
-  // The exe has no code cache, so it parses the bundle at every start.
-  const uncached = DURE.toSpliced(2, 0, "--no-code-cache");
-  if (DURE.length > 1) {
-    const dure = () => bench.timeCommand([...uncached, "list"]);
-    const options = { rounds: 9, targets: TARGETS.command };
-    await besideEmpty(bench, "list, 1 session, no code cache", { dure }, options);
-  }
+  await sessionCommands(bench, keepers, {
+    among: "1 session",
+    rounds: 9,
+    listTargets: TARGETS.command,
+  });
   for (const args of [["--version"], ["completions", "powershell"], ["doctor"]]) {
     await besideEmpty(bench, args[0], { dure: () => bench.timeDure(...args) }, { rounds: 3 });
   }
@@ -30,7 +28,11 @@ export async function crowdedCommands(bench) {
     while (started++ < crowd) await bench.startDetached(SHELL);
   }));
   const dure = await bench.attached(bench.keepers.find(({ name }) => name === "dure"));
-  await sessionCommands(bench, [dure], { among: `${crowd} sessions`, rounds: 5 });
+  await sessionCommands(bench, [dure], {
+    among: `${crowd} sessions`,
+    rounds: 5,
+    listTargets: TARGETS.crowdedList,
+  });
 }
 
 export async function library(bench) {
@@ -51,10 +53,17 @@ export async function library(bench) {
     ...options,
     targets: TARGETS.roundTrip,
   });
-  await bench.compare("Library: peek", { dure: () => timed(() => session.peek()) }, options);
+  const calls = {
+    peek: () => session.peek(),
+    read: () => session.read(),
+    list: () => list({ home: bench.home }),
+  };
+  for (const [name, call] of Object.entries(calls)) {
+    await bench.compare(`Library: ${name}`, { dure: () => timed(call) }, { rounds: 100 });
+  }
 }
 
-async function sessionCommands(bench, keepers, { among, rounds }) {
+async function sessionCommands(bench, keepers, { among, rounds, listTargets }) {
   const compare = (command, samplers, targets) =>
     besideEmpty(bench, `${command}, ${among}`, samplers, { rounds, targets });
   const having = (command, sample) => each(keepers.filter((keeper) => keeper[command]), sample);
@@ -62,7 +71,11 @@ async function sessionCommands(bench, keepers, { among, rounds }) {
 
   for (const command of ["list", "peek"]) {
     const sample = (keeper) => bench.timeCommand(keeper[command](keeper.session), keeper);
-    await compare(command, having(command, sample), TARGETS.command);
+    await compare(
+      command,
+      having(command, sample),
+      command === "list" ? listTargets : TARGETS.command,
+    );
   }
 
   const send = (keeper) =>
@@ -82,6 +95,11 @@ async function sessionCommands(bench, keepers, { among, rounds }) {
   await compare("wait", { dure: () => bench.timeDure("wait", session, "--until", shown) });
   // Only the warm-up finds a terminal to send away. The request is the same without one.
   await compare("detach", { dure: () => bench.timeDure("detach", session) });
+  const others = { read: [], rename: [session], resize: ["80x24"] };
+  for (const [command, args] of Object.entries(others)) {
+    const dure = () => bench.timeDure(command, session, ...args);
+    await compare(command, { dure }, TARGETS.command);
+  }
 
   // Each session is killed before the next starts, so that their number stays as stated.
   const starts = [];

@@ -56,7 +56,12 @@ export async function detachedFloods(bench, size) {
     }
     return ms;
   };
-  await compareFloods(bench, all, { size, state: "detached", time });
+  await compareFloods(bench, all, {
+    size,
+    state: "detached",
+    time,
+    targets: TARGETS.detachedFlood,
+  });
 }
 
 async function compareFloods(bench, all, { size, state, time, targets }) {

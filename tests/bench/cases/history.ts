@@ -2,8 +2,8 @@
 
 import { list } from "../../../cli/api/sessions.ts";
 import { MAX_SCROLLBACK } from "../../../src/session/protocol/start_options.ts";
-import { DURE } from "../../support/dure.ts";
 import { SMALL } from "../bench.ts";
+import { UNCACHED_DURE } from "../contenders.ts";
 import { largeWrites } from "../inputs.ts";
 import { timed } from "../measure.ts";
 import { privateMegabytes } from "../process_stats.ts";
@@ -26,7 +26,11 @@ export async function longHistory(bench) {
 
   const pids = new Map((await list({ home: bench.home })).map(({ id, pid }) => [id, pid]));
   const memory = ofEach(({ session }) => privateMegabytes(pids.get(session.id)));
-  await bench.compare(`Private memory with ${lines} lines`, memory, { rounds: 1, unit: "MB" });
+  await bench.compare(`Private memory with ${lines} lines`, memory, {
+    rounds: 1,
+    unit: "MB",
+    targets: TARGETS.historyMemory,
+  });
 
   let columns = 40;
   const resize = ({ session }) => timed(() => session.resize({ columns: columns++, rows: 24 }));
@@ -37,7 +41,7 @@ export async function longHistory(bench) {
   const resume = async (app) => {
     await app.session.resize({ columns: 120, rows: 30 });
     const until = await bench.flood(app, ["> "]);
-    const command = [...DURE, "resume", `${app.session.id}`, "--history", "200"];
+    const command = [...UNCACHED_DURE, "resume", `${app.session.id}`, "--history", "200"];
     return await launch(bench, shell, command, { until, leave: () => app.session.detach() });
   };
   await bench.compare("resume --history 200, narrower", ofEach(resume), { rounds: 9, targets });

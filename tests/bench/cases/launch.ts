@@ -1,9 +1,8 @@
 // From a command at the prompt to the app on the screen. The terminal is open already, as a
 // user's is, so its own start is in no one's time.
 
-import { DURE } from "../../support/dure.ts";
 import { SMALL } from "../bench.ts";
-import { appCommand, likeDure } from "../contenders.ts";
+import { appCommand, likeDure, UNCACHED_DURE } from "../contenders.ts";
 import { each, timed } from "../measure.ts";
 import { TARGETS } from "../targets.ts";
 
@@ -29,7 +28,7 @@ export async function resume(bench) {
   const app = await bench.detached();
   const compare = (title, command, until, leave, targets) => {
     const dure = () =>
-      launch(bench, shell, [...DURE, command, `${app.session.id}`], { until, leave });
+      launch(bench, shell, [...UNCACHED_DURE, command, `${app.session.id}`], { until, leave });
     return bench.compare(title, { empty: () => timeEmpty(shell), dure }, { rounds: 9, targets });
   };
   const detach = () => app.session.detach();
