@@ -135,8 +135,12 @@ class Conpty implements Pseudoconsole {
     return this.#host.write(bytes);
   }
 
+  isAlone(): boolean {
+    return processCount(this.#job) === 1;
+  }
+
   readsPlainLines(): boolean {
-    return this.#traits.isPlainShell && processCount(this.#job) === 1;
+    return this.#traits.isPlainShell && this.isAlone();
   }
 
   async inputState(): Promise<InputState | undefined> {

@@ -81,6 +81,8 @@ export interface Pseudoconsole extends ByteStream {
   readonly consoleHost?: ConsoleHostChoice;
   /** Settles when the app itself has ended. Its output may still be on the way. */
   readonly exited: Promise<ExitStatus>;
+  /** True only if the app is known to have no descendant. It is far cheaper than a process table. */
+  isAlone?(): boolean;
   /** True only if input is known to go to the terminal's own line editor, and to no program's. */
   readsPlainLines?(): boolean;
   /** Whether the terminal echoes input that no program is reading yet, as a pty does. */

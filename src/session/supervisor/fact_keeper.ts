@@ -1,8 +1,7 @@
-import type { Host } from "../../ports/host.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { SessionFacts } from "../protocol/facts.ts";
-import type { SessionRecord } from "../store/record.ts";
 import { isShellName, programName, programRunBy } from "./foreground.ts";
+import type { SessionParts } from "./session_parts.ts";
 import { isThisMachine } from "./this_machine.ts";
 
 /** The notice for a bell, which has no text of its own. */
@@ -11,15 +10,13 @@ export const BELL_NOTICE = "Bell";
 /** Keeps what `list` shows of a session beyond its record. */
 export class FactKeeper {
   #terminal: Terminal;
-  #host: Host;
-  #record: Pick<SessionRecord, "app" | "command">;
+  #parts: Pick<SessionParts, "host" | "record" | "app">;
   #notice: string | undefined;
   #lastOutputAt: number;
 
-  constructor(terminal: Terminal, host: Host, record: SessionRecord) {
+  constructor(terminal: Terminal, parts: SessionParts) {
     this.#terminal = terminal;
-    this.#host = host;
-    this.#record = record;
+    this.#parts = parts;
     this.#lastOutputAt = terminal.clock.now();
     terminal.output.add(() => this.#lastOutputAt = terminal.clock.now());
     terminal.model.notices.add(({ title, body }) => {
@@ -52,16 +49,17 @@ export class FactKeeper {
 
   #directory(): string | undefined {
     const { path, host } = this.#terminal.model.use((screen) => screen.directory) ?? {};
-    return isThisMachine(this.#host, host) ? path : `${host}:${path}`;
+    return isThisMachine(this.#parts.host, host) ? path : `${host}:${path}`;
   }
 
   #foreground(): string | undefined {
     const { isRunning, prompts } = this.#terminal;
-    const { app, command } = this.#record;
+    const { host, app: pseudoconsole, record: { app, command } } = this.#parts;
     if (!isRunning) return undefined;
     const name = programName(command[0]);
     // At a prompt, a shell's children are background jobs.
     if (!app || !isShellName(name) || prompts.phase === "prompt") return name;
-    return programRunBy(app, this.#host.processes.list()) ?? name;
+    // The process table grows with the number of sessions, and `list` asks them all at once.
+    return !pseudoconsole.isAlone?.() && programRunBy(app, host.processes.list()) || name;
   }
 }

@@ -92,7 +92,7 @@ export class SupervisedSession {
     this.shell = parts.shell &&
       new Shell(terminal, parts.shell.dialect, parts.app.consoleHost?.kind);
     this.events = new EventLog(terminal);
-    this.facts = new FactKeeper(terminal, parts.host, parts.record);
+    this.facts = new FactKeeper(terminal, parts);
     // It listens first, so that neither the log nor the model delays what the user sees.
     this.attachments = new Attachments({
       terminal,
