@@ -112,6 +112,11 @@ export class PromptTracker {
     });
   }
 
+  /** Spares {@link confirm} its wait, for a caller who knows that the last prompt is real. */
+  markConfirmed(): void {
+    this.#isConfirmed = true;
+  }
+
   /** Says that the prompts from now on belong to `command`, until {@link endCommand}. */
   claimFor(command: string): void {
     this.#claim = command;

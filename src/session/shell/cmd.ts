@@ -123,13 +123,16 @@ class CmdRun {
   }
 
   async #askStatus(): Promise<number | undefined> {
-    const { model } = this.#run.terminal;
+    const { model, prompts } = this.#run.terminal;
     using capture = model.screen.capture();
-    const answered = nextMark(this.#run, ({ kind }) => kind === "A");
+    const answered = nextMark(this.#run, ({ kind }) => kind === "B");
     await this.#type("echo dure: status %errorlevel%");
     await answered;
     const [, status] = /^.*%errorlevel%\s+dure: status (-?\d+)\s*\n/.exec(capture.takeAll()) ?? [];
-    return status === undefined ? undefined : Number(status) >>> 0;
+    if (status === undefined) return undefined;
+    // cmd itself ran that line, so no batch file has echoed the prompt after it.
+    prompts.markConfirmed();
+    return Number(status) >>> 0;
   }
 
   #type(text: string): Promise<void> {

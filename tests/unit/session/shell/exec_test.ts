@@ -253,6 +253,18 @@ Deno.test("cmd is asked for no status at a prompt that a batch file has echoed",
   assertEquals([call.value.output, call.value.exitCode], ["\n$ pause\nPress a key\n", 0xffffffff]);
 });
 
+Deno.test("the prompt after cmd's status needs no wait, however busy the shell seems", async () => {
+  const { world, app, handle, print, mark, prompt } = await startShell("cmd");
+  await world.attempt(handle.exec("first"), 100);
+  await print(`first\r\n${mark("C")}\r\n\r\n${prompt()}`, 100);
+  app.isBusy = () => Promise.resolve(true);
+  await print(`echo dure: status %errorlevel%\r\ndure: status 0\r\n\r\n${prompt()}`);
+
+  await world.attempt(handle.exec("second"), 1);
+
+  assertStringIncludes(app.typed, "&second\r");
+});
+
 Deno.test("cmd gives no status when somebody else's command may have set it", async () => {
   const { world, app, handle, print, mark, prompt } = await startShell("cmd");
   const call = await world.attempt(handle.exec("build"), 100);
