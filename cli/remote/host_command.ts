@@ -4,6 +4,7 @@ import { sizeOf } from "../../src/console/console_checks.ts";
 import type { ChildProcess } from "../../src/ports/child_process.ts";
 import { systemClock } from "../../src/ports/clock.ts";
 import type { Console } from "../../src/ports/console.ts";
+import { SESSION_ADDRESS_VARIABLE } from "../../src/session/protocol/variables.ts";
 import { LocalEnd } from "../../src/session/remote/local_end.ts";
 import { DureError, messageOf } from "../../src/support/errors.ts";
 import { quoteCommand } from "../../src/support/quote.ts";
@@ -19,6 +20,8 @@ import { localStream } from "./own_streams.ts";
 interface Platform {
   readonly console: Console;
   readonly startChild: (command: readonly string[]) => ChildProcess;
+  /** The address of the session that this process runs in. */
+  readonly within?: string;
 }
 
 /** Carries out a command line that begins with `--host`, and gives its exit status. */
@@ -43,7 +46,9 @@ async function loadPlatform(): Promise<Platform> {
   if (Deno.build.os === "windows") {
     const { windowsConsole } = await import("../../ffi/win32/console.ts");
     const { startWindowsChild } = await import("../../ffi/win32/child_process.ts");
-    return { console: windowsConsole, startChild: startWindowsChild };
+    const { ownVariable } = await import("../../ffi/win32/environment.ts");
+    const within = ownVariable(SESSION_ADDRESS_VARIABLE);
+    return { console: windowsConsole, startChild: startWindowsChild, within };
   }
   Deno.permissions.revokeSync({ name: "ffi" });
   const { unixConsole } = await import("./unix_console.ts");
@@ -51,7 +56,10 @@ async function loadPlatform(): Promise<Platform> {
   return { console: unixConsole, startChild: startUnixChild };
 }
 
-async function run(options: HostOptions, { console, startChild }: Platform): Promise<number> {
+async function run(
+  options: HostOptions,
+  { console, startChild, within }: Platform,
+): Promise<number> {
   const { target, args, prefix, reconnectMs, readsInput, timeoutMs } = options;
   // All of it before the login, at which ssh may ask the same terminal for a password.
   const input = readsInput ? await readInputText() : undefined;
@@ -77,7 +85,7 @@ async function run(options: HostOptions, { console, startChild }: Platform): Pro
       ...{ clock: systemClock, console, target, startSsh, timeoutMs, signal },
       start: {
         type: "start",
-        ...{ args, input, prefix, reconnectMs, size, isInteractive, isTerminal, noColor },
+        ...{ args, input, prefix, reconnectMs, size, isInteractive, isTerminal, noColor, within },
       },
       stdout: localStream(Deno.stdout),
       stderr: localStream(Deno.stderr),

@@ -30,6 +30,8 @@ export interface Console {
   size(): Size;
   /** The processes that share it. */
   processIds(): number[];
+  /** For a remote terminal: the address of the session that it is in, if it is in one. */
+  readonly within?: string;
   /** One at a time. If it throws, nothing has changed. */
   takeOver(): RawConsole;
 }

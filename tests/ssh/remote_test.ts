@@ -3,7 +3,15 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
 import { PASTE_END, PASTE_START } from "../../src/keys/encode.ts";
-import { assertFailure, countFrom, DURE, windowsTest } from "../support/dure.ts";
+import { quoteCommand } from "../../src/support/quote.ts";
+import {
+  assertAnswers,
+  assertFailure,
+  countFrom,
+  DURE,
+  SHELL,
+  windowsTest,
+} from "../support/dure.ts";
 import { eventually } from "../support/processes.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
 import { hostCommand, SSH_FOLDER } from "../support/ssh_clients.ts";
@@ -148,6 +156,15 @@ sshTest("a session that was taken over meanwhile is left to its new terminal", a
   assertStringIncludes(terminal.screen.text(), "taken over");
   other.write("mine.");
   assertEquals(await app.call("readText", "."), "mine");
+}, ["windows"]);
+
+sshTest("a session is not shown inside itself by way of its own machine", async (stage) => {
+  const session = await stage.start(["--size", "200x50", ...SHELL]);
+  const command = quoteCommand([...hostCommand("windows", DURE), "resume", "1"]);
+
+  await session.send(command, { keys: ["Enter"], until: { text: "is inside session 1" } });
+
+  await assertAnswers(session);
 }, ["windows"]);
 
 sshTest(

@@ -81,10 +81,10 @@ export class Attachment {
 
   async #join(): Promise<void> {
     const { record } = this;
-    const { mode, share, history, onAttached } = this.#options;
+    const { console, mode, share, history, onAttached } = this.#options;
     if (history !== undefined) requireProtocol(record, 101, "leave out history");
     if (share) requireProtocol(record, 102, "be shared");
-    const request = { size: this.#size, within: enclosingAddress(this.#context) };
+    const request = { size: this.#size, within: enclosingAddress(this.#context, console) };
     this.#channel.send(
       mode === "watch"
         ? { type: "watch", ...request }

@@ -8,9 +8,9 @@ import { connect } from "./connect.ts";
 import type { Context } from "./context.ts";
 import { Requests } from "./requests.ts";
 
-/** The address of the session that this process runs in, if it does. */
-export function enclosingAddress({ host }: Context): string | undefined {
-  return host.surroundings.variable(SESSION_ADDRESS_VARIABLE);
+/** The address of the session that `console`, or else this process, is in. */
+export function enclosingAddress({ host }: Context, console?: Console): string | undefined {
+  return console?.within ?? host.surroundings.variable(SESSION_ADDRESS_VARIABLE);
 }
 
 /** The session that this process runs in, if it is one of this store's. */
@@ -33,7 +33,7 @@ export async function refuseLoop(
   console: Console,
   target: SessionRecord,
 ): Promise<void> {
-  const start = enclosingAddress(context);
+  const start = enclosingAddress(context, console);
   // DURE_SESSION_PIPE can be cleared, so also look for the app among this console's processes.
   const sharesConsole = target.app !== undefined && target.exitCode === undefined &&
     console.processIds().includes(target.app.pid);

@@ -40,6 +40,7 @@ export class FarUser {
       isInteractive: () => start.isInteractive,
       size: () => this.#size!,
       processIds: () => [],
+      within: start.within,
       takeOver: () => this.#takeOver(),
     };
     this.stdin = {

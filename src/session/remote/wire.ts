@@ -58,6 +58,8 @@ const toFarEnd = z.discriminatedUnion("type", [
     isInteractive: z.boolean(),
     isTerminal: z.object({ stdout: z.boolean(), stderr: z.boolean() }),
     noColor: z.boolean(),
+    /** The session that the local end runs in. It may be on the far end's machine. */
+    within: z.optional(z.string()),
   }),
   message("resize", { size: sizeSchema() }),
   /** Nobody reads standard output any more. */
