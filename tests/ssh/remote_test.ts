@@ -4,18 +4,11 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import * as fc from "fast-check";
 import { PASTE_END, PASTE_START } from "../../src/keys/encode.ts";
 import { quoteCommand } from "../../src/support/quote.ts";
-import {
-  assertAnswers,
-  assertFailure,
-  countFrom,
-  DURE,
-  SHELL,
-  windowsTest,
-} from "../support/dure.ts";
+import { assertAnswers, assertFailure, countFrom, DURE, SHELL } from "../support/dure.ts";
 import { eventually } from "../support/processes.ts";
 import { caughtUp, numberedLines, range, Stage } from "../support/puppet.ts";
-import { hostCommand, SSH_FOLDER } from "../support/ssh_clients.ts";
-import { SshLine } from "../support/ssh_line.ts";
+import { hostCommand } from "../support/ssh_clients.ts";
+import { SshLine, sshTest } from "../support/ssh_line.ts";
 
 /** For each client. `DURE_CUTS=200` makes a long run, which also waits out a silent link. */
 const CUTS = countFrom("DURE_CUTS", 4);
@@ -64,35 +57,35 @@ class RemoteStage extends Stage {
   }
 }
 
-function sshTest(name, fn, clients = ["linux", "windows"]) {
-  if (!SSH_FOLDER) {
-    return Deno.test({ name: `${name} (needs tests/winrig/sshd)`, ignore: true, fn });
-  }
+function clientTest(name, fn, clients = ["linux", "windows"]) {
   for (const client of clients) {
-    windowsTest(`${name}, from ${client}`, async () => {
+    sshTest(`${name}, from ${client}`, async () => {
       await using stage = new RemoteStage(client);
       await fn(stage);
     });
   }
 }
 
-sshTest("arguments, standard input, output and the status pass through no shell", async (stage) => {
-  const { app } = await stage.detached();
-  await app.call("setInput", "vt");
-  const text = `$(echo x) %OS% "a b" 'c' & é😀 \\`;
+clientTest(
+  "arguments, standard input, output and the status pass through no shell",
+  async (stage) => {
+    const { app } = await stage.detached();
+    await app.call("setInput", "vt");
+    const text = `$(echo x) %OS% "a b" 'c' & é😀 \\`;
 
-  const sent = await stage.host(["send", "1", text, "--key", "a", "-"], { stdin: "\ufeffend." });
-  assertEquals([sent.code, sent.stderr], [0, ""]);
-  assertEquals(await app.call("readText", "."), `${text}aend`);
+    const sent = await stage.host(["send", "1", text, "--key", "a", "-"], { stdin: "\ufeffend." });
+    assertEquals([sent.code, sent.stderr], [0, ""]);
+    assertEquals(await app.call("readText", "."), `${text}aend`);
 
-  await app.call("print", "é😀");
-  app.start("exit", 0x1_0000);
-  const ended = await stage.host(["wait", "1", "--until-exit", "--print"]);
-  assertEquals([ended.code, ended.stdout], [stage.client === "linux" ? 255 : 0x1_0000, "é😀\n"]);
-  assertEquals(await stage.records(), []);
-});
+    await app.call("print", "é😀");
+    app.start("exit", 0x1_0000);
+    const ended = await stage.host(["wait", "1", "--until-exit", "--print"]);
+    assertEquals([ended.code, ended.stdout], [stage.client === "linux" ? 255 : 0x1_0000, "é😀\n"]);
+    assertEquals(await stage.records(), []);
+  },
+);
 
-sshTest(
+clientTest(
   "a refused login, a strange host, a missing dure and a profile are named",
   async (stage) => {
     const option = (text) => `--ssh-arg=-o${text}`;
@@ -111,7 +104,7 @@ sshTest(
   },
 );
 
-sshTest("read --follow goes on after a cut, and Ctrl+C leaves nothing behind", async (stage) => {
+clientTest("read --follow goes on after a cut, and Ctrl+C leaves nothing behind", async (stage) => {
   const { app } = await stage.detached();
   await app.call("printLines", 1, 50);
   const terminal = stage.hostOnTerminal(["read", "1", "--follow"]);
@@ -128,7 +121,7 @@ sshTest("read --follow goes on after a cut, and Ctrl+C leaves nothing behind", a
   assert(!terminal.screen.text().includes("may still be running"), terminal.screen.text());
 });
 
-sshTest("exec runs its command once, whatever becomes of the link", async (stage) => {
+clientTest("exec runs its command once, whatever becomes of the link", async (stage) => {
   await stage.output(["shell", "--detach", "cmd"]);
   const session = await stage.open(1);
   const command = "echo before& set /p x=ask:& echo after>>ran& type ran& cmd /c exit 5";
@@ -143,7 +136,7 @@ sshTest("exec runs its command once, whatever becomes of the link", async (stage
   assertStringIncludes(stderr, "is back");
 }, ["linux"]);
 
-sshTest("a session that was taken over meanwhile is left to its new terminal", async (stage) => {
+clientTest("a session that was taken over meanwhile is left to its new terminal", async (stage) => {
   const { app, terminal } = await stage.remote();
   await stage.goOffline(terminal);
   await eventually("the session to be free", async () => !(await stage.records())[0].attached);
@@ -158,7 +151,7 @@ sshTest("a session that was taken over meanwhile is left to its new terminal", a
   assertEquals(await app.call("readText", "."), "mine");
 }, ["windows"]);
 
-sshTest("a session is not shown inside itself by way of its own machine", async (stage) => {
+clientTest("a session is not shown inside itself by way of its own machine", async (stage) => {
   const session = await stage.start(["--size", "200x50", ...SHELL]);
   const command = quoteCommand([...hostCommand("windows", DURE), "resume", "1"]);
 
@@ -167,7 +160,7 @@ sshTest("a session is not shown inside itself by way of its own machine", async 
   await assertAnswers(session);
 }, ["windows"]);
 
-sshTest(
+clientTest(
   "Ctrl+C gives up a lost link, and leaves the terminal and the app usable",
   async (stage) => {
     const { app, terminal } = await stage.remote();
@@ -195,7 +188,7 @@ sshTest(
 const PASTE = range(1, 1500).map((number) => `Line ${number} é😀\r`).join("");
 const FLOOD_LINES = 1500;
 
-sshTest("cuts in floods, pastes and restores lose and repeat nothing", async (stage) => {
+clientTest("cuts in floods, pastes and restores lose and repeat nothing", async (stage) => {
   const pair = await stage.remote();
   const { app, terminal } = pair;
   const { line } = stage;

@@ -1,5 +1,12 @@
 import { sleep, systemClock } from "../../src/ports/clock.ts";
+import { windowsTest } from "./dure.ts";
 import { SSH_FOLDER } from "./ssh_clients.ts";
+
+/** A test that needs the rig's server, and so is skipped anywhere but under tests/winrig/sshd. */
+export function sshTest(name, fn) {
+  if (SSH_FOLDER) windowsTest(name, fn);
+  else Deno.test({ name: `${name} (needs tests/winrig/sshd)`, ignore: true, fn });
+}
 
 /** The network between ssh and the rig's server, which a test cuts, silences and slows. */
 export class SshLine {
