@@ -84,8 +84,9 @@ Deno.mkdirSync("dist", { recursive: true });
 const staging = Deno.makeTempDirSync({ dir: "dist" });
 addEventListener("unload", () => Deno.removeSync(staging, { recursive: true }));
 const files = new Map<string, string>();
+// The first runs alone: it may have to download esbuild, and two downloads at once break each other.
+await bundle(writeEntries(LIBRARIES), {});
 await Promise.all([
-  bundle(writeEntries(LIBRARIES), {}),
   bundle(writeEntries({ ...ROLES, ...ACTIONS }), { ...LIBRARIES, ...ACTIONS }),
   bundle(["cli/main.ts"], { ...LIBRARIES, ...ROLES }, "--code-splitting"),
 ]);
