@@ -1,3 +1,5 @@
+import { onAbort } from "../support/abort.ts";
+
 /** Time, so that tests can move it by hand. */
 export interface Clock {
   /** Milliseconds on a scale that never goes back. */
@@ -43,6 +45,14 @@ export const systemClock: Clock = {
 
 export function sleep(clock: Clock, ms: number): Promise<void> {
   return new Promise((resolve) => clock.after(ms, resolve));
+}
+
+/** Resolves after `ms`, or as soon as `signal` is aborted. */
+export async function pause(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  using _timer = clock.after(ms, resolve);
+  using _abort = onAbort(signal, () => resolve());
+  await promise;
 }
 
 /** One action, whose time can be set again and again. */

@@ -1,4 +1,5 @@
 import type { Clock } from "../ports/clock.ts";
+import { onAbort } from "../support/abort.ts";
 import type { Listeners } from "../support/listeners.ts";
 import type { ActivityTracker } from "./activity.ts";
 import type { AppInput } from "./app_input.ts";
@@ -70,9 +71,7 @@ export class RequestRun {
     const { clock, model, frames, exits, failures } = this.#target;
     const { inputs = [], timeoutMs, signal, gate, onlyNew } = this.#request;
     const scope = this.#scope;
-    const abort = () => this.#fail(signal!.reason);
-    signal?.addEventListener("abort", abort);
-    scope.defer(() => signal?.removeEventListener("abort", abort));
+    scope.use(onAbort(signal, () => this.#fail(signal!.reason)));
     scope.use(failures.add((error) => this.#fail(error)));
     if (this.#conditions.some(Boolean)) scope.use(model.failures.add((error) => this.#fail(error)));
     scope.use(exits.add(() => this.#attempt(() => this.#onExit())));

@@ -3,6 +3,7 @@ import { join } from "@std/path";
 import type { Clock } from "../ports/clock.ts";
 import type { GeometryProbe } from "../ports/geometry.ts";
 import { renderSvg } from "../screen/render/svg.ts";
+import { onAbort } from "../support/abort.ts";
 import { DureError } from "../support/errors.ts";
 import { describeUntil } from "../terminal/condition.ts";
 import { cooperationPorts } from "../termverify/adapter/cooperation.ts";
@@ -72,14 +73,8 @@ export async function runScenario(
   const mayExpectExit = scenario.steps.some(({ kind }) => kind === "exit");
   const onInput = cast?.step.bind(cast);
   const runner = new StepRunner(scenario, app, { files, update, mayExpectExit, onInput });
-  const interrupt = () => app[Symbol.asyncDispose]();
-  signal?.addEventListener("abort", interrupt);
-  const { steps, failure, updated } = await runSteps(
-    scenario,
-    { app, runner, clock },
-    options,
-  )
-    .finally(() => signal?.removeEventListener("abort", interrupt));
+  using _abort = onAbort(signal, () => app[Symbol.asyncDispose]());
+  const { steps, failure, updated } = await runSteps(scenario, { app, runner, clock }, options);
   signal?.throwIfAborted();
   const durationMs = clock.now() - began;
 

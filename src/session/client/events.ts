@@ -1,6 +1,7 @@
 // One stream of events from several sessions. Supervisors report what happens in theirs, and the
 // store shows which sessions there are.
 
+import { pause } from "../../ports/clock.ts";
 import { messageOf, NoSuchSessionError } from "../../support/errors.ts";
 import type { SessionHappening } from "../protocol/events.ts";
 import { idOfFileName, recordFileName, type SessionRecord } from "../store/record.ts";
@@ -115,21 +116,8 @@ async function relayAll(context: Context, emit: Emit, signal: AbortSignal): Prom
         await emit(stamped(context, { id }, { type: "ended", abrupt: true }));
       }
     }
-    await pause(context, signal);
+    await pause(clock, SCAN_MS, signal);
   }
-}
-
-function pause({ host: { clock } }: Context, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    if (signal.aborted) return resolve();
-    const timer = clock.after(SCAN_MS, end);
-    signal.addEventListener("abort", end);
-    function end(): void {
-      timer[Symbol.dispose]();
-      signal.removeEventListener("abort", end);
-      resolve();
-    }
-  });
 }
 
 function stamped(

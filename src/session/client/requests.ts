@@ -1,4 +1,5 @@
 import { type Clock, LATE, RestartableTimer, within } from "../../ports/clock.ts";
+import { onAbort } from "../../support/abort.ts";
 import { DureError, messageOf, TimeoutError, UsageError } from "../../support/errors.ts";
 import type { ClientChannel } from "../protocol/channel.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
@@ -74,15 +75,10 @@ export class Requests {
     });
     if (!this.#isReading) this.#read();
 
-    const abort = () => this.#withdraw(request, signal?.reason);
-    signal?.addEventListener("abort", abort);
-    try {
-      const done = await answer.promise;
-      if (done.screen) onPart(done.screen);
-      return { ...done, screen: parts.join("") };
-    } finally {
-      signal?.removeEventListener("abort", abort);
-    }
+    using _abort = onAbort(signal, () => this.#withdraw(request, signal?.reason));
+    const done = await answer.promise;
+    if (done.screen) onPart(done.screen);
+    return { ...done, screen: parts.join("") };
   }
 
   /** Tells the supervisor that the status has arrived, and waits until the id and name are free. */

@@ -3,6 +3,7 @@
 
 import * as z from "zod/mini";
 import { LATE, within } from "../../ports/clock.ts";
+import { onAbort } from "../../support/abort.ts";
 import { messageOf } from "../../support/errors.ts";
 import { lazily, parseArgument } from "../../support/schema.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
@@ -53,9 +54,7 @@ export async function* streamAnswer(
   signal?.throwIfAborted();
   await using open = new AsyncDisposableStack();
   const channel = open.use(await connect(context, record));
-  const abort = () => channel.close();
-  signal?.addEventListener("abort", abort);
-  open.defer(() => signal?.removeEventListener("abort", abort));
+  open.use(onAbort(signal, () => channel.close()));
   signal?.throwIfAborted();
   channel.send(request);
   // A stream that follows a quiet session may be silent for days, but it starts at once.

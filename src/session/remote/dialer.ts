@@ -1,7 +1,7 @@
 import type { ChildProcess } from "../../ports/child_process.ts";
 import type { Clock } from "../../ports/clock.ts";
+import { onAbort } from "../../support/abort.ts";
 import { DureError } from "../../support/errors.ts";
-import { onAbort } from "./abort.ts";
 import type { Link } from "./link.ts";
 import { type Login, logIn } from "./login.ts";
 import { NetworkError } from "./login_failure.ts";

@@ -1,10 +1,10 @@
 // Runs one command on another machine, and logs in again whenever the link is lost.
 
-import { sleep, within } from "../../ports/clock.ts";
+import { pause, sleep, within } from "../../ports/clock.ts";
+import { onAbort } from "../../support/abort.ts";
 import { DureError, messageOf, TimeoutError } from "../../support/errors.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
 import { ProtocolError } from "../protocol/frames.ts";
-import { onAbort, pause } from "./abort.ts";
 import {
   Dialer,
   type DialerOptions,

@@ -2,10 +2,10 @@
 
 import type { ChildProcess } from "../../ports/child_process.ts";
 import { type Clock, LATE, within } from "../../ports/clock.ts";
+import { onAbort } from "../../support/abort.ts";
 import { concatBytes } from "../../support/bytes.ts";
 import { DureError } from "../../support/errors.ts";
 import { PROMPT_MS } from "../protocol/deadlines.ts";
-import { onAbort } from "./abort.ts";
 import { FAREWELL_MS, Link } from "./link.ts";
 import { loginFailure, NetworkError } from "./login_failure.ts";
 import type { SshTarget } from "./ssh_command.ts";

@@ -1,5 +1,6 @@
 // How a caller of exec waits.
 
+import { onAbort } from "../../support/abort.ts";
 import { BUSY_SHELL_MS } from "../../terminal/prompt_tracker.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import { busyShell } from "./refusals.ts";
@@ -19,8 +20,7 @@ export class Call {
     for (const events of [terminal.prompts.changes, terminal.exits, terminal.failures]) {
       scope.use(events.add(wake));
     }
-    signal?.addEventListener("abort", wake);
-    scope.defer(() => signal?.removeEventListener("abort", wake));
+    scope.use(onAbort(signal, wake));
   }
 
   /** Resolves when anything may have changed. */

@@ -1,6 +1,7 @@
 // What the answers that come in several messages share.
 
 import { type Clock, sleep } from "../../ports/clock.ts";
+import { onAbort } from "../../support/abort.ts";
 import type { SupervisorChannel } from "../protocol/channel.ts";
 
 /** A long answer is sent on once this much of it has been made. */
@@ -43,10 +44,9 @@ export async function nextCall(
 ): Promise<void> {
   signal.throwIfAborted();
   using listening = new DisposableStack();
-  await new Promise<unknown>((resolve) => {
-    for (const source of sources) listening.use(source.add(() => resolve(undefined)));
-    signal.addEventListener("abort", resolve);
-    listening.defer(() => signal.removeEventListener("abort", resolve));
+  await new Promise<void>((resolve) => {
+    for (const source of sources) listening.use(source.add(() => resolve()));
+    listening.use(onAbort(signal, () => resolve()));
   });
   signal.throwIfAborted();
 }

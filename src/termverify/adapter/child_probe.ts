@@ -1,6 +1,7 @@
 import { type Clock, LATE, systemClock, within } from "../../ports/clock.ts";
 import type { GeometryProbe } from "../../ports/geometry.ts";
 import type { Pseudoconsole, PseudoconsoleBinding } from "../../ports/pseudoconsole.ts";
+import { onAbort } from "../../support/abort.ts";
 import { DureError } from "../../support/errors.ts";
 import { formatSize, type Size } from "../../support/size.ts";
 import { ScreenModel } from "../../terminal/screen_model.ts";
@@ -37,16 +38,11 @@ export class ChildProbe implements GeometryProbe {
 
   async measure(size: Size, signal: AbortSignal): Promise<Size> {
     const measurement = this.#measurements.get(formatSize(size)) ?? this.#begin(size);
-    const leave = () => {
-      if (--measurement.interested === 0) measurement.abandon();
-    };
     measurement.interested++;
-    signal.addEventListener("abort", leave);
-    try {
-      return await measurement.size;
-    } finally {
-      signal.removeEventListener("abort", leave);
-    }
+    using _abort = onAbort(signal, () => {
+      if (--measurement.interested === 0) measurement.abandon();
+    });
+    return await measurement.size;
   }
 
   #begin(size: Size): Measurement {

@@ -1,5 +1,6 @@
 import { type Clock, LATE, systemClock, within } from "../../ports/clock.ts";
 import type { Screen } from "../../screen/screen.ts";
+import { onAbort } from "../../support/abort.ts";
 import { DureError, UsageError } from "../../support/errors.ts";
 import type { Size } from "../../support/size.ts";
 import { parseUntil } from "../../terminal/condition.ts";
@@ -223,11 +224,8 @@ export class TerminalAdapter implements AsyncDisposable {
     if (!proof) return;
     const { signal } = this.#ending;
     const { promise, resolve } = Promise.withResolvers<void>();
-    const end = () => resolve();
-    if (signal.aborted) end();
-    signal.addEventListener("abort", end);
+    using _abort = onAbort(signal, () => resolve());
     const result = await within(this.#clock, this.#timeLeft, Promise.race([proof, promise]));
-    signal.removeEventListener("abort", end);
     signal.throwIfAborted();
     if (result === LATE) throw this.#live!.log.late(this.#options.deadlineMs, "probe");
   }
