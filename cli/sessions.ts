@@ -13,8 +13,6 @@ import type { Invocation } from "./invocation.ts";
 import { reportWarning, stderr } from "./output.ts";
 import { userConsole } from "./user_console.ts";
 
-export { contextOf };
-
 /** The session that the command line names or, if it names none, that the user means. */
 export function recordOf(context: Context, invocation: Invocation): Promise<SessionRecord> {
   const { sessions: [session], command } = invocation;

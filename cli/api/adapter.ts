@@ -8,7 +8,7 @@ import { helperEnvironment } from "../../ffi/win32/environment.ts";
 import { ConptyBinding } from "../../ffi/win32/pseudoconsole.ts";
 import type { GeometryProbe } from "../../src/ports/geometry.ts";
 import type { Launch, PseudoconsoleBinding } from "../../src/ports/pseudoconsole.ts";
-import { lazily, parseArgument, rule } from "../../src/support/schema.ts";
+import { callbackSchema, lazily, parseArgument } from "../../src/support/schema.ts";
 import { isValidSize } from "../../src/support/size.ts";
 import { ChildProbe } from "../../src/termverify/adapter/child_probe.ts";
 import { cooperationPorts } from "../../src/termverify/adapter/cooperation.ts";
@@ -37,14 +37,13 @@ export interface PlatformOptions
 const optionsSchema = lazily(() => {
   const [text, flag] = [z.string(), z.boolean()];
   const texts = z.record(text, text);
-  const callback = z.unknown().check(rule("must be a function", (f) => typeof f === "function"));
   const port = z.looseObject({});
   return z.partial(z.strictObject({
     ...{ command: z.unknown(), deadlineMs: z.unknown(), mode: z.unknown(), markerPrefix: text },
     root: z.union([text, texts], { error: "must be a path, or an object with one for each root" }),
     ...{ directory: text, executable: text, main: text, variables: texts },
     ...{ record: flag, proveSize: flag, constraints: port, clock: port },
-    ...{ onOutput: callback, createScreen: callback },
+    ...{ onOutput: callbackSchema(), createScreen: callbackSchema() },
   }));
 });
 

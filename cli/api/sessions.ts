@@ -20,7 +20,7 @@ import {
   startShape,
 } from "../../src/session/protocol/start_options.ts";
 import { firstUnreadable } from "../../src/session/store/store.ts";
-import { lazily, parseArgument } from "../../src/support/schema.ts";
+import { lazily, parseArgument, signalSchema } from "../../src/support/schema.ts";
 import type { Origin } from "../roles/own_command.ts";
 import { windowsContext } from "./windows_context.ts";
 
@@ -72,9 +72,7 @@ const restartSchema = lazily(() =>
 
 const listSchema = lazily(() => z.extend(storeSchema(), { all: z.optional(z.boolean()) }));
 
-const eventsSchema = lazily(() =>
-  z.extend(storeSchema(), { signal: z.optional(z.instanceof(AbortSignal)) })
-);
+const eventsSchema = lazily(() => z.extend(storeSchema(), { signal: z.optional(signalSchema()) }));
 
 function contextFor(options: StoreOptions): Context {
   return windowsContext(parseArgument(storeSchema(), options, "The options"));

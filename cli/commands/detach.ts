@@ -1,8 +1,9 @@
 import { enclosingSession } from "../../src/session/client/nesting.ts";
 import { SessionConnection } from "../../src/session/client/connection.ts";
+import { contextOf } from "../context.ts";
 import type { Invocation } from "../invocation.ts";
 import { stderr } from "../output.ts";
-import { contextOf, recordOf } from "../sessions.ts";
+import { recordOf } from "../sessions.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
   const context = contextOf(invocation);

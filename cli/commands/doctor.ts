@@ -1,10 +1,10 @@
 import { systemDirectory } from "../../ffi/win32/paths.ts";
 import { windowsBuild } from "../../ffi/win32/version.ts";
 import { examine, type Finding } from "../../src/session/client/doctor.ts";
+import { contextOf } from "../context.ts";
 import type { Invocation } from "../invocation.ts";
 import { escapeControls, stdout } from "../output.ts";
 import { dureCommand } from "../roles/own_command.ts";
-import { contextOf } from "../sessions.ts";
 import { VERSION } from "../version.ts";
 
 const FIRST_BUILD_WITH_CONPTY = 17_763;

@@ -1,8 +1,8 @@
 import { streamEvents } from "../../src/session/client/events.ts";
 import { findSessions } from "../../src/session/client/find.ts";
+import { contextOf } from "../context.ts";
 import type { Invocation } from "../invocation.ts";
 import { stdout } from "../output.ts";
-import { contextOf } from "../sessions.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
   const context = contextOf(invocation);

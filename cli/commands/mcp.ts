@@ -1,8 +1,8 @@
+import { contextOf } from "../context.ts";
 import type { Invocation } from "../invocation.ts";
 import { SessionScope } from "../mcp/scope.ts";
 import { serveMcp } from "../mcp/server.ts";
 import { stderr } from "../output.ts";
-import { contextOf } from "../sessions.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
   const { sessions } = invocation;

@@ -1,8 +1,9 @@
 import { SessionConnection } from "../../src/session/client/connection.ts";
 import type { PeekFormat } from "../../src/session/protocol/messages.ts";
+import { contextOf } from "../context.ts";
 import type { Invocation } from "../invocation.ts";
 import { stdout } from "../output.ts";
-import { contextOf, recordOf, reportDropped } from "../sessions.ts";
+import { recordOf, reportDropped } from "../sessions.ts";
 
 export default async function (invocation: Invocation): Promise<number> {
   const format = (invocation.text("format") ?? "text") as PeekFormat;

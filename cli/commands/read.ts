@@ -1,7 +1,8 @@
 import { gatherLines, streamLines } from "../../src/session/client/streams.ts";
+import { contextOf } from "../context.ts";
 import type { Invocation } from "../invocation.ts";
 import { reportWarning, stdout } from "../output.ts";
-import { contextOf, recordOf } from "../sessions.ts";
+import { recordOf } from "../sessions.ts";
 
 const WHOLE = { min: 0, max: Number.MAX_SAFE_INTEGER, whole: true };
 

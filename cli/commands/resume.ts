@@ -1,7 +1,8 @@
 import { requireConsole } from "../../src/console/console_checks.ts";
+import { contextOf } from "../context.ts";
 import { enterSession, entryFlagsOf } from "../entering.ts";
 import type { Invocation } from "../invocation.ts";
-import { contextOf, recordOf } from "../sessions.ts";
+import { recordOf } from "../sessions.ts";
 import { userConsole } from "../user_console.ts";
 
 export default async function (invocation: Invocation): Promise<number> {

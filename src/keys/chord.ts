@@ -1,3 +1,4 @@
+import { abridge } from "../support/abridge.ts";
 import { UsageError } from "../support/errors.ts";
 import { closest } from "../support/suggest.ts";
 
@@ -42,10 +43,9 @@ const ALIASES: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** Modifiers as tmux and Emacs write them, in `C-c` and `M-x`. Their Meta is the Alt key. */
-const INITIALS: ReadonlyMap<string, string> = new Map([["C", "Control"], ["M", "Alt"], [
-  "S",
-  "Shift",
-]]);
+const INITIALS: ReadonlyMap<string, string> = new Map(
+  Object.entries({ C: "Control", M: "Alt", S: "Shift" }),
+);
 
 /** The modifier bits that xterm and the kitty protocol share. Their parameter is the sum plus 1. */
 export const SHIFT = 1;
@@ -151,6 +151,5 @@ function nameOf(word: string, text: string): string {
 }
 
 function notAKey(text: string, nextStep: string): UsageError {
-  const shown = text.length > 40 ? `${text.slice(0, 40)}…` : text;
-  return new UsageError(`${JSON.stringify(shown)} is not a key\n${nextStep}`);
+  return new UsageError(`${JSON.stringify(abridge(text, 40))} is not a key\n${nextStep}`);
 }

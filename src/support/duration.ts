@@ -1,4 +1,5 @@
-const UNITS_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+export const HOUR_MS = 3_600_000;
+const UNITS_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: HOUR_MS };
 
 /** The milliseconds in `90`, `1.5s`, `500ms`, `5m` or `2h`. A bare number counts seconds. */
 export function parseDuration(text: string): number | undefined {

@@ -1,6 +1,7 @@
 /** Reads the files that users write, with errors that name the file, the line, the key and the fix. */
 import { parse } from "@std/jsonc";
 import type * as z from "zod/mini";
+import { abridge } from "./abridge.ts";
 import { messageOf, UsageError } from "./errors.ts";
 import { valuesIn } from "./jsonc_outline.ts";
 import { type JsonPath, parseValue, quotePath } from "./schema.ts";
@@ -77,8 +78,7 @@ function offsetOf(source: string, wanted: JsonPath): number | undefined {
 }
 
 function shortKey(key: PropertyKey): PropertyKey {
-  const isLong = typeof key === "string" && key.length > MAX_KEY_LENGTH;
-  return isLong ? `${key.slice(0, MAX_KEY_LENGTH)}…` : key;
+  return typeof key === "string" ? abridge(key, MAX_KEY_LENGTH) : key;
 }
 
 function describeSyntax(source: string, token: string | undefined): string {

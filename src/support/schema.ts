@@ -80,6 +80,21 @@ export function rule<T>(error: string, holds: (value: T) => boolean): z.core.$Zo
   return z.refine<T>(holds, { error });
 }
 
+export function callbackSchema<Args extends unknown[] = []>(): z.ZodMiniType<
+  (...args: Args) => void
+> {
+  return z.custom((value) => typeof value === "function", "must be a function");
+}
+
+export function signalSchema(): z.ZodMiniType<AbortSignal> {
+  return z.instanceof(AbortSignal, { error: "must be an AbortSignal" });
+}
+
+/** Unlike zod's numbers, it may be `Infinity`. */
+export function timeoutSchema(): z.ZodMiniType<number> {
+  return z.custom((ms) => typeof ms === "number" && ms >= 0, "must be a number of milliseconds");
+}
+
 /** A schema that passes its value through `read`, whose {@link UsageError} becomes the message. */
 export function readBy<Input extends z.ZodMiniType, Output>(
   input: Input,

@@ -115,12 +115,9 @@ export class InputQueue {
         beforeAnswer?.({ text, line, isBeingEntered: true });
       }
       if (index === inputs.length - 1) typing.beforeLast?.();
+      const modes = isPlain ? withoutKeyProtocols(this.#modes) : this.#modes;
       if ("resize" in input) this.#target.resize(input.resize);
-      else {await this.#send(
-          input,
-          typing,
-          isPlain ? withoutKeyProtocols(this.#modes) : this.#modes,
-        );}
+      else await this.#send(input, typing, modes);
     }
   }
 

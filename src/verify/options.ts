@@ -2,7 +2,7 @@ import { resolve } from "@std/path";
 import * as z from "zod/mini";
 import type { Files } from "../ports/files.ts";
 import { UsageError } from "../support/errors.ts";
-import { parseArgument, type ShapeOf } from "../support/schema.ts";
+import { callbackSchema, parseArgument, type ShapeOf, signalSchema } from "../support/schema.ts";
 import type { ScenarioRunOptions } from "./run.ts";
 import type { ScenarioResult } from "./scenario/result.ts";
 import type { Scenario } from "./scenario/scenario.ts";
@@ -31,7 +31,6 @@ export interface VerifyOptions extends Omit<ScenarioRunOptions, "pictures"> {
   readonly onResult?: (result: ScenarioResult) => void;
 }
 
-const callback = z.custom<() => void>((value) => typeof value === "function", "must be a function");
 const upTo = (most: number) => z.int().check(z.minimum(1), z.maximum(most));
 
 const SHAPE: ShapeOf<VerifyOptions> = {
@@ -45,10 +44,10 @@ const SHAPE: ShapeOf<VerifyOptions> = {
   cast: z.string(),
   transcripts: z.string(),
   redact: z.boolean(),
-  signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }),
-  onPlan: callback,
-  onStep: callback,
-  onResult: callback,
+  signal: signalSchema(),
+  onPlan: callbackSchema(),
+  onStep: callbackSchema(),
+  onResult: callbackSchema(),
 };
 
 /** @throws {UsageError} For an option that is unknown or malformed, or would lose a file. */

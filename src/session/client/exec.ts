@@ -2,7 +2,13 @@
 
 import * as z from "zod/mini";
 import { DureError, TimeoutError } from "../../support/errors.ts";
-import { lazily, parseArgument, rule } from "../../support/schema.ts";
+import {
+  callbackSchema,
+  lazily,
+  parseArgument,
+  signalSchema,
+  timeoutSchema,
+} from "../../support/schema.ts";
 import { shellCommandSchema } from "../protocol/exec.ts";
 import type { Message } from "../protocol/messages.ts";
 import type { Requests } from "./requests.ts";
@@ -54,11 +60,9 @@ export class ExecTimeoutError extends TimeoutError {
 
 const optionsSchema = lazily(() =>
   z.partial(z.strictObject({
-    timeoutMs: z.unknown().check(
-      rule("must be a number of milliseconds", (ms) => typeof ms === "number" && ms >= 0),
-    ),
-    signal: z.instanceof(AbortSignal),
-    onOutput: z.unknown().check(rule("must be a function", (value) => typeof value === "function")),
+    timeoutMs: timeoutSchema(),
+    signal: signalSchema(),
+    onOutput: callbackSchema(),
   }))
 );
 

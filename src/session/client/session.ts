@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Frame } from "../../screen/frame.ts";
 import { NoSuchSessionError, UsageError } from "../../support/errors.ts";
-import { lazily, parseArgument } from "../../support/schema.ts";
+import { callbackSchema, lazily, parseArgument, signalSchema } from "../../support/schema.ts";
 import { type Size, sizeSchema } from "../../support/size.ts";
 import type { Until } from "../../terminal/condition.ts";
 import type { SessionInput } from "../../terminal/input.ts";
@@ -59,14 +59,12 @@ const peekSchema = lazily(() =>
     format: z.enum(PEEK_FORMATS),
     scrollback: z.boolean(),
     join: z.boolean(),
-    onDropped: z.custom<(lines: number) => void>((value) => typeof value === "function"),
-    signal: z.instanceof(AbortSignal),
+    onDropped: callbackSchema<[lines: number]>(),
+    signal: signalSchema(),
   }))
 );
 
-const signalSchema = lazily(() =>
-  z.strictObject({ signal: z.optional(z.instanceof(AbortSignal)) })
-);
+const eventsSchema = lazily(() => z.strictObject({ signal: z.optional(signalSchema()) }));
 
 /** Each handle's connection, which is no part of the public API. */
 const connections = new WeakMap<Session, SessionConnection>();
@@ -189,7 +187,7 @@ export class Session implements AsyncDisposable {
 
   /** What happens in the session from the first event, `found`, until it has ended. */
   events(options: { readonly signal?: AbortSignal } = {}): AsyncGenerator<SessionEvent> {
-    const { signal } = parseArgument(signalSchema(), options, "The options");
+    const { signal } = parseArgument(eventsSchema(), options, "The options");
     return streamEvents(this.#connection.context, [this.#connection.record], signal);
   }
 

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { LATE, within } from "../../ports/clock.ts";
 import { onAbort } from "../../support/abort.ts";
 import { messageOf } from "../../support/errors.ts";
-import { lazily, parseArgument } from "../../support/schema.ts";
+import { lazily, parseArgument, signalSchema } from "../../support/schema.ts";
 import { STARTUP_MS } from "../protocol/deadlines.ts";
 import type { Message, ToClient } from "../protocol/messages.ts";
 import type { SessionRecord } from "../store/record.ts";
@@ -36,7 +36,7 @@ export const readOptionsSchema = lazily(() =>
   z.partial(z.strictObject({
     since: z.int().check(z.gte(0)),
     tail: z.int().check(z.gte(0)),
-    signal: z.instanceof(AbortSignal),
+    signal: signalSchema(),
   }))
 );
 

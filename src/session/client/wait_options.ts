@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { parseKey } from "../../keys/chord.ts";
 import { UsageError } from "../../support/errors.ts";
-import { lazily, parseArgument, rule } from "../../support/schema.ts";
+import { lazily, parseArgument, signalSchema, timeoutSchema } from "../../support/schema.ts";
 import { parseUntil, type Until, untilListSchema } from "../../terminal/condition.ts";
 import {
   inputTooLong,
@@ -48,13 +48,11 @@ export interface SendOptions extends WaitOptions {
 
 const waitSchema = lazily(() =>
   z.partial(z.strictObject({
-    timeoutMs: z.unknown().check(
-      rule("must be a number of milliseconds", (ms) => typeof ms === "number" && ms >= 0),
-    ),
+    timeoutMs: timeoutSchema(),
     settleMs: z.number().check(z.gte(0)),
     new: z.boolean(),
     screen: z.boolean(),
-    signal: z.instanceof(AbortSignal),
+    signal: signalSchema(),
   }))
 );
 

@@ -15,6 +15,7 @@ import { execEndingSchema, SHELL_KINDS, shellCommandSchema } from "./exec.ts";
 import type { SessionFacts } from "./facts.ts";
 import { parseJsonBody, ProtocolError, type WireFrame } from "./frames.ts";
 import { BYTES_FRAME, JSON_FRAME } from "./message_frames.ts";
+import { message } from "./message_schema.ts";
 import { commandSchema, startShape } from "./start_options.ts";
 
 export { FIRST_PROTOCOL_VERSION, PROTOCOL_VERSION } from "./version.ts";
@@ -24,10 +25,6 @@ const MAX_REPLIES = 256;
 
 export const PEEK_FORMATS = ["text", "ansi", "json", "svg"] as const;
 export type PeekFormat = typeof PEEK_FORMATS[number];
-
-function message<const T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) {
-  return z.object({ type: z.literal(type), ...shape });
-}
 
 const count = () => z.number().check(z.gte(0));
 const strings = () => z.array(z.string());

@@ -6,6 +6,7 @@
 import * as z from "zod/mini";
 import { sizeSchema } from "../../support/size.ts";
 import { parseJsonBody, ProtocolError, type WireFrame } from "../protocol/frames.ts";
+import { message } from "../protocol/message_schema.ts";
 
 /** The hidden command that ssh runs. */
 export const FAR_END_ROLE = "__remote";
@@ -26,10 +27,6 @@ const TEXT_TYPES = ["screen", "stdout", "stderr"] as const;
 
 /** The most output in one message, in UTF-16 code units. */
 export const TEXT_LENGTH = 64 * 1024;
-
-function message<const T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) {
-  return z.object({ type: z.literal(type), ...shape });
-}
 
 const count = () => z.int().check(z.gte(0));
 /** The pipe on which a far end waits for its next link. */

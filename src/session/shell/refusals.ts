@@ -1,5 +1,6 @@
 // Why a shell is not started, or a command not run. Nothing has been typed in any of these cases.
 
+import { abridge } from "../../support/abridge.ts";
 import { DureError, UsageError } from "../../support/errors.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 
@@ -66,5 +67,5 @@ function lastRow({ model }: Terminal): string {
 }
 
 function quoted(text: string): string {
-  return JSON.stringify(text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text);
+  return JSON.stringify(abridge(text, QUOTED_LENGTH));
 }

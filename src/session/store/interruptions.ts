@@ -12,6 +12,7 @@
 import type { Folder } from "../../ports/folder.ts";
 import type { Host } from "../../ports/host.ts";
 import type { Owner } from "../../ports/processes.ts";
+import { HOUR_MS } from "../../support/duration.ts";
 import { messageOf } from "../../support/errors.ts";
 import { livenessOf } from "./liveness.ts";
 import { foldName } from "./name.ts";
@@ -43,7 +44,6 @@ interface RestartFile {
 }
 
 const RESTART_FILE = /^(running|interrupted|killed)-((\d+)-(\d+))(?:-(\d+)-(\d{1,15}))?\.restart$/;
-const HOUR_MS = 3_600_000;
 
 export function keyOf({ pid, createdAt }: Owner): string {
   return `${pid}-${createdAt}`;

@@ -1,4 +1,5 @@
 import type { Clock } from "../../ports/clock.ts";
+import { abridge } from "../../support/abridge.ts";
 import { Listeners } from "../../support/listeners.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import type { SessionHappening } from "../protocol/events.ts";
@@ -27,7 +28,9 @@ export class EventLog {
       if (title !== last) this.add({ type: "title", title: last = title });
     });
     prompts.commands.add((event) =>
-      this.add(event.command ? { ...event, command: shortened(event.command) } : event)
+      this.add(
+        event.command ? { ...event, command: abridge(event.command, MAX_COMMAND_SHOWN) } : event,
+      )
     );
     activity.changes.add(({ activity, detail }) =>
       this.add({ type: "activity", activity, detail })
@@ -75,9 +78,4 @@ export class EventLog {
       }
     }
   }
-}
-
-function shortened(command: string): string {
-  if (command.length <= MAX_COMMAND_SHOWN) return command;
-  return `${command.slice(0, MAX_COMMAND_SHOWN).toWellFormed()}…`;
 }

@@ -1,4 +1,5 @@
 import { type Clock, within } from "../../ports/clock.ts";
+import { HOUR_MS } from "../../support/duration.ts";
 import { Listeners } from "../../support/listeners.ts";
 import { sameSize, type Size } from "../../support/size.ts";
 import { HostHandshake } from "../../terminal/host_handshake.ts";
@@ -26,7 +27,6 @@ import { WatchingTerminal } from "./watching_terminal.ts";
  */
 type SessionState = "starting" | "running" | "exited" | "over";
 
-const HOUR_MS = 3_600_000;
 /** How long an answer waits for the record to agree with it. A slow disk then only delays `list`. */
 export const RECORD_WAIT_MS = 2000;
 

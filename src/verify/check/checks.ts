@@ -1,6 +1,7 @@
 // What scenarios and the test API can ask of an app. `observer.ts` decides when to ask.
 
 import type { Cursor } from "../../screen/frame.ts";
+import { abridge } from "../../support/abridge.ts";
 import {
   BLANK_CELL,
   describeRectangle,
@@ -160,5 +161,5 @@ function times(count: number): string {
 }
 
 function excerpt(text: string): string {
-  return JSON.stringify(text.length > 400 ? `${text.slice(0, 400)}…` : text);
+  return JSON.stringify(abridge(text, 400));
 }

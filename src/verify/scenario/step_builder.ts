@@ -3,6 +3,7 @@
 import { type Chord, formatKey, isChord } from "../../keys/chord.ts";
 import { encodeFixed } from "../../keys/fixed_encoding.ts";
 import type { CellPosition, Gesture } from "../../keys/mouse.ts";
+import { abridge } from "../../support/abridge.ts";
 import { UsageError } from "../../support/errors.ts";
 import type { JsonPath } from "../../support/schema.ts";
 import { formatSize } from "../../support/size.ts";
@@ -188,7 +189,7 @@ async function buildTarget(target: WrittenTarget, fault: Fault, key: string): Pr
 }
 
 function shortened(text: string): string {
-  return text.length > LABEL_LENGTH ? `${text.slice(0, LABEL_LENGTH)}…` : text;
+  return abridge(text, LABEL_LENGTH);
 }
 
 function quoted(text: string): string {
