@@ -3,7 +3,6 @@
 
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { basename } from "@std/path";
-import { windowsProcesses } from "../../ffi/win32/processes.ts";
 import { systemClock } from "../../src/ports/clock.ts";
 import { DureError } from "../../src/support/errors.ts";
 import { quoteCommand } from "../../src/support/quote.ts";
@@ -98,11 +97,13 @@ const SCENES = {
     await terminate(await round.supervisorOf("a"));
     const terminal = round.enter(["restart", "a", "--yes"]);
     const image = basename(DURE[0]).toLowerCase();
-    const { pid } = await eventually(
+    // Until a process runs threads of its own, the rig may not have its creation time.
+    const isSupervisor = ({ name, parent, onlyThread }) =>
+      name === image && parent === terminal.pid && onlyThread === undefined;
+    const supervisor = await eventually(
       "the new supervisor",
-      () => processTable().find(({ name, parent }) => name === image && parent === terminal.pid),
+      () => processTable().find(isSupervisor),
     );
-    const supervisor = windowsProcesses.identify(pid);
     await round.strike(terminal, startMs, { client: terminal.client, supervisor });
     const isDone = await terminal.exit() === 0;
     const hasSettled = async () => !isRunning(supervisor) || await round.settled() === "a detached";
