@@ -2,6 +2,7 @@ import type { Grid } from "./grid.ts";
 import type { Row } from "./grid/row.ts";
 import { linePieces } from "./history/line_pieces.ts";
 import { RowWriter } from "./history/row_writer.ts";
+import { trimmedText } from "./row_contents.ts";
 
 /** A line at the top of the screen that is not given again, unless the app rewrites it. */
 interface KnownLine {
@@ -37,7 +38,7 @@ export class OutputCapture implements Disposable {
     this.#onDispose = onDispose;
     this.#known = this.#linesAboveCursor().map((text) => ({ text, isOld: true }));
     this.#oldText = withoutBlanks(this.#known.map(({ text }) => text).join(""));
-    this.#oldRowsBelow = new Set(grid.main.slice(this.#cursorRow + 1).map(textOfRow));
+    this.#oldRowsBelow = new Set(grid.main.slice(this.#cursorRow + 1).map(trimmedText));
   }
 
   /** Takes a row that leaves the top of the screen. `runsOn` says that `next` continues it. */
@@ -126,7 +127,7 @@ export class OutputCapture implements Disposable {
     const { main } = this.#grid;
     const cursorRow = this.#cursorRow;
     const lastUsed = main.findLastIndex((row, y) =>
-      row.textEnd > 0 && (y <= cursorRow || !this.#oldRowsBelow.has(textOfRow(row)))
+      row.textEnd > 0 && (y <= cursorRow || !this.#oldRowsBelow.has(trimmedText(row)))
     );
     const lines = this.#linesOf(main.slice(0, Math.max(lastUsed, cursorRow) + 1));
     // Blanks to the right of the cursor are what is left of a progress bar that was wiped.
@@ -178,10 +179,6 @@ function drain({ output }: RowWriter): string {
   }
   output.length = 0;
   return text;
-}
-
-function textOfRow(row: Row): string {
-  return row.text(0, row.textEnd);
 }
 
 function withoutBlanks(text: string): string {
