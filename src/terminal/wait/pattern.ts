@@ -22,8 +22,37 @@ export interface Pattern {
 /** Matching costs up to this many steps for each character. `.{1000}` takes about 1,000. */
 export const MAX_REGEX_STEPS = 2500;
 
-/** Matches `wanted` exactly, except that a line has as many blanks at its end as are asked for. */
+/** What Unicode may compose into one: a Hangul syllable's letters, or a character and its marks. */
+const COMPOSABLE = /[\u1100-\u115f][\u1160-\u11ff]*|[^]\p{M}*/gu;
+
+/** Matches what looks like `wanted`: "é" is the same as "e" with a combining accent. */
 export function literalPattern(wanted: string): Pattern {
+  const exact = exactPattern(wanted.normalize());
+  if (/^\p{ASCII}*$/u.test(wanted)) return exact;
+  return {
+    ...exact,
+    test: (text) => exact.test(text.normalize()),
+    find(text) {
+      if (text.normalize() === text) return exact.find(text);
+      let composed = "";
+      const offsets: number[] = [];
+      for (const { 0: written, index } of text.matchAll(COMPOSABLE)) {
+        composed += written.normalize();
+        for (let at = 0; offsets.length < composed.length; at++) {
+          offsets.push(index + Math.min(at, written.length - 1));
+        }
+      }
+      offsets.push(text.length);
+      return exact.find(composed).map(({ start, end }) => ({
+        start: offsets[start],
+        end: offsets[end],
+      }));
+    },
+  };
+}
+
+/** Matches `wanted` exactly, except that a line has as many blanks at its end as are asked for. */
+function exactPattern(wanted: string): Pattern {
   const lines = wanted.replace(/\r\n?/g, "\n").split("\n");
   const whole = lines.map((line, i) => i < lines.length - 1 ? line.trimEnd() : line).join("\n");
   const core = whole.trimEnd();

@@ -6,6 +6,7 @@ import {
   MAX_REGEX_LENGTH,
   MAX_SOUGHT_LENGTH,
 } from "../../../../src/terminal/condition.ts";
+import { literalPattern } from "../../../../src/terminal/wait/pattern.ts";
 import { assertWaits, watch } from "./watching.ts";
 
 const FILLER = "filler\r\n".repeat(40);
@@ -29,6 +30,15 @@ Deno.test("text may span lines, with either line end, and may end in a prompt's 
   await assertWaits({ text: "one\r\ntwo" }, {}, ["one\r\n"], "two");
   assert((await watch({ text: "$ " }, { before: "$ " })).monitor.hasHeld);
   assertFalse((await watch({ text: "$ " }, { before: "$5" })).monitor.hasHeld);
+});
+
+Deno.test("text is found however either side composes its letters", async () => {
+  const [composed, decomposed] = ["NFC", "NFD"].map((form) => "Zoë 한 é".normalize(form));
+  await assertWaits({ text: decomposed }, {}, ["Zoe 한 e "], composed);
+  await assertWaits({ text: composed }, {}, ["Zoe 한 e "], decomposed);
+  const text = `${decomposed}, ${composed}.`;
+  const found = literalPattern(composed).find(text);
+  assertEquals(found.map(({ start, end }) => text.slice(start, end)), [decomposed, composed]);
 });
 
 Deno.test("text that passes within one write is found", async () => {
