@@ -50,6 +50,7 @@ The exit status is 1 if dure failed or lost data, but not for a missed target or
   --quick            A fifth of the counts
   --seed N           Makes other inputs (default 1)
   --output-mb N      How much memory-output prints (default 100)
+  --shell NAME       What exec runs its command in (default cmd)
   --json FILE        Saves every sample and verdict
   --rust-dure EXE    The crate dure, built with its feature private-test-util
   --psmux EXE        The crate psmux
@@ -69,6 +70,7 @@ function parseFlags() {
       "quick": { type: "boolean" },
       "seed": { ...text, default: "1" },
       "output-mb": { ...text, default: "100" },
+      "shell": { ...text, default: "cmd" },
       "json": text,
       "rust-dure": text,
       "psmux": text,

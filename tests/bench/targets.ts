@@ -32,7 +32,7 @@ export const TARGETS = {
   longHistory: [atMost(1.2, "none")],
   // 200 MB above an empty script, of which a fresh supervisor may take 15.
   historyMemory: [{ text: "<= none + 185 MB", most: ({ none }) => none + 185 }],
-  exec: [atMost(1.5, "bare")],
+  exec: [atMost(1.5, "bare"), atMost(0.5, "tui-test")],
   wakeUps: [{ text: "none", most: () => 0 }],
   freshMemory: [aboveEmpty(15)],
   fullMemory: [aboveEmpty(40)],

@@ -72,6 +72,15 @@ class TuiTest:
     async def stop(self):
         await self.app.close()
 
+    async def shell(self, name):
+        self.app = self.api.TuiTest.ephemeral()
+        await self.app.open(shell=name, cols=80, rows=24)
+
+    async def exec(self, command):
+        await self.app.submit(command)
+        await self.app.wait_command(timeout=DEADLINE_MS)
+        assert await self.app.get_output(), "The command gave no output"
+
     async def marker(self):
         await self.app.get_by_text(f"ready:{self.epoch}>>").wait(timeout=DEADLINE_MS)
         self.epoch += 1
