@@ -262,4 +262,36 @@ export function testLineEditors(test, run) {
       assert(atMs >= 6000, `met at ${atMs} ms:\n${screen}`);
     }
   });
+
+  // The shell is busy until 2000 ms, and its editor then takes all that was typed ahead.
+  const afterWork = async (until, ...outputs) => {
+    const editor = (app, clock) => {
+      const isUnread = () => clock.now() < 2000 && app.typed.includes("note");
+      app.inputState = () => ({ isLineMode: false, unread: isUnread() ? 30 : 0 });
+      app.onInput = (text) => text.includes("work") && app.print("work");
+      printing([0, "ps> "], [300, "\r\nworking\r\n"], [2000, "ps> "], ...outputs)(app, clock);
+    };
+    return await run(editor, [
+      [undefined, { text: "ps>" }],
+      [{ text: "work\n" }, { text: "working" }],
+      [{ text: "note = '→ DONE again'; say DONE\n" }, until],
+    ]);
+  };
+  const ECHO = "note = '? DONE again'; say DONE";
+
+  test("an echo is old although a shell draws it anew below its first attempt", async () => {
+    const outputs = [[2010, "note = 'earlier'"], [2100, `\r\n    ${ECHO}`], [2200, "\r\n"]];
+    assertMetAfter(3500, await afterWork(DONE, ...outputs, [3500, "DONE\r\nps> "]));
+  });
+
+  test("an editor that stalls after the first letters of a line has not answered it", async () => {
+    const listed = "no\x1b7\r\n> note DONE [History]\x1b8";
+    const outputs = [[2010, listed], [6000, `${ECHO.slice(2)}\x1b[J\r\n`], [7000, "DONE"]];
+    assertMetAfter(7000, await afterWork(DONE, ...outputs));
+  });
+
+  test("the prompt at which an editor is slow to show a line is not the next prompt", async () => {
+    const outputs = [[3500, `${ECHO}\r\n`], [5000, "DONE\r\nps> "]];
+    assertMetAfter(5000, await afterWork({ regex: "^ps>$" }, ...outputs));
+  });
 }

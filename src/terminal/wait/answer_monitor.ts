@@ -5,7 +5,7 @@ import type { Pattern } from "./pattern.ts";
 import { ScreenText } from "./screen_text.ts";
 import { monitorText } from "./text_monitor.ts";
 
-/** How many times {@link CONFIRM_MS} an editor that has stopped in mid-line gets to draw on. */
+/** How many times {@link CONFIRM_MS} an editor that is slow to show a line gets to draw on. */
 const DRAWING_TURNS = 8;
 
 /**
@@ -62,8 +62,7 @@ export function monitorAnswer(
   const mayBeUnechoed = () =>
     !scope.disposed && asked !== undefined && line!.isPending && !line!.isBehindOthers;
   const pause = () => new Promise<void>((resolve) => scope.use(clock.after(CONFIRM_MS, resolve)));
-  const isDrawing = () =>
-    mayBeUnechoed() && !line!.isUnseen && line!.isDrawnOn(new ScreenText(screen));
+  const isDrawing = () => mayBeUnechoed() && line!.mayShowSoon(new ScreenText(screen));
   if (line) scope.defer(() => void (line.isAnswered ||= monitor.hasHeld));
   const isInDoubt = monitor.holdsAtExit;
   monitor.holdsAtExit = () => isInDoubt() || (isAsking && mayBeUnechoed());

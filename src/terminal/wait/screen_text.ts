@@ -122,9 +122,13 @@ export class ScreenText {
 /** A line that was overwritten with spaces stays wrapped, but it ends where its text does. */
 function visibleRows(screen: ReadableScreen, cursor: Cursor): { text: string; wrapped: boolean }[] {
   const rows = Array.from({ length: screen.size.rows }, (_, index) => screen.row(index)!);
+  // So does one that ends at the cursor, far from the edge, whatever is left on the row below.
+  const endsAtCursor = cursor.visible && cursor.column <= screen.size.columns / 2 &&
+    rows[cursor.row].text.slice(cursor.column).trim() === "";
   for (let index = rows.length - 1; index > 0; index--) {
-    if (!rows[index].wrapped || rows[index].text !== "" || index === cursor.row) continue;
-    rows[index] = { text: "", wrapped: false };
+    const isLeftOver = rows[index].text === "" || endsAtCursor && index === cursor.row + 1;
+    if (!rows[index].wrapped || !isLeftOver || index === cursor.row) continue;
+    rows[index] = { ...rows[index], wrapped: false };
     rows[index - 1] = { ...rows[index - 1], text: rows[index - 1].text.trimEnd() };
   }
   // The first row also stays wrapped when the screen is cleared with spaces. If a line really began

@@ -144,9 +144,26 @@ export class TypedLine {
 
   /** Whether its first characters stand at a prompt, though too few of them to tell it from others. */
   mayHaveBegun(page: ScreenText): boolean {
+    if (!this.isUnseen) return false;
     const first = this.#lineEnds.head.slice(0, DISTINCT_LENGTH);
-    return this.isUnseen &&
-      this.#find(new SqueezedText(page), first, { onlyShell: true }).length > 0;
+    const cursor = page.cursorOffset;
+    return this.#find(new SqueezedText(page), first[0], { onlyShell: true }).some(({ start }) => {
+      const end = Math.min(page.lineAt(start).end, cursor > start ? cursor : Infinity);
+      return first.startsWith(squeeze(page.text.slice(start, end)).slice(0, first.length));
+    });
+  }
+
+  /** Whether a line editor may be about to show more of it: it is drawing, or is at its prompt. */
+  mayShowSoon(page: ScreenText): boolean {
+    if (this.isDrawnOn(page)) return true;
+    const prompt = textBefore(page, page.cursorOffset);
+    if (!this.isUnseen || !isShellPrompt(prompt)) return false;
+    // A shell that has left a prompt empty since the typing began shows no input.
+    const passed = page.text.slice(
+      this.#start.firstNewLine(page),
+      page.lineAt(page.cursorOffset).start,
+    );
+    return !passed.split("\n").map(squeeze).includes(prompt);
   }
 
   /** Whether printing `line` may be a step of the echo that is still to come. */
@@ -180,7 +197,9 @@ export class TypedLine {
     const start = beginning?.start ?? (isTall ? 0 : undefined);
     if (start === undefined) return undefined;
     let lineEnd = page.lineAt(start).end;
-    while (isContinued(page, lineEnd)) lineEnd = page.lineAt(lineEnd + 1).end;
+    while (isContinued(page, lineEnd) || this.#beginsAgainAfter(page, lineEnd)) {
+      lineEnd = page.lineAt(lineEnd + 1).end;
+    }
     const after = beginning?.end ?? this.#start.firstNewLine(page);
     const ending = text.find(tail).find(({ end }) => end >= after);
     if (!ending || (!beginning && ending.end > lineEnd)) {
@@ -232,14 +251,19 @@ export class TypedLine {
   }
 
   #begin(page: ScreenText, { start }: TextRange): void {
-    const before = textBefore(page, start);
     const column = start - page.lineAt(start).start;
     this.echo = "begun";
-    // A lone `>` also marks a search field, whose results come while the cursor stays in it.
     this.#isAtShellPrompt = column === this.#previousColumn ||
-      before.length > 1 && PROMPT_END.test(before.slice(-8));
+      isShellPrompt(textBefore(page, start));
     if (this.#isAtShellPrompt) this.#column = column;
     this.isTypeAhead ||= this.#isEntered && this.#isAtShellPrompt;
+  }
+
+  /** PSReadLine may draw the line anew one row lower, and leave its first attempt standing. */
+  #beginsAgainAfter(page: ScreenText, lineEnd: number): boolean {
+    if (!this.#column || lineEnd >= page.text.length) return false;
+    const next = page.text.slice(lineEnd + 1, page.lineAt(lineEnd + 1).end).slice(this.#column);
+    return squeeze(next).startsWith(this.#lineEnds.head);
   }
 
   /** Skips the copies that are the echo of earlier lines which begin the same way. */
@@ -269,4 +293,9 @@ export class TypedLine {
       earlier: [...this.#unseenBefore, ...entered].filter(Boolean).slice(-EARLIER_LINES),
     };
   }
+}
+
+/** A lone `>` also marks a search field, whose results come while the cursor stays in it. */
+function isShellPrompt(text: string): boolean {
+  return text.length > 1 && PROMPT_END.test(text.slice(-8));
 }

@@ -22,6 +22,11 @@ Deno.test("text is found across colours, cursor moves and a wrap", async () => {
   await assertWaits({ text: "a日本" }, { columns: 10 }, ["12345678a日"], "本");
 });
 
+Deno.test("a prompt ends its line, although what is left of an earlier line follows it", async () => {
+  const before = `${"x".repeat(38)}\x1b[H${" ".repeat(36)}\x1b[H`;
+  await assertWaits({ regex: "^ps>$" }, { before, columns: 20 }, ["ps"], "> ");
+});
+
 Deno.test("text inside a sequence, or on two lines, is not on the screen", async () => {
   await assertWaits({ text: "done" }, {}, ["\x1b]0;done\x07do\r\nne\r\n"], "done");
 });
