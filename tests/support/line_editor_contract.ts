@@ -290,6 +290,12 @@ export function testLineEditors(test, run) {
     assertMetAfter(7000, await afterWork(DONE, ...outputs));
   });
 
+  test("a listed suggestion is not the echo, although the cursor shows while it is drawn", async () => {
+    const listed = `\x1b7\r\n> ${ECHO}\r\n> note DONE\r\n\x1b8`;
+    const outputs = [[2010, `no${listed}`], [2500, `${ECHO.slice(2)}\x1b[J\r\n`], [3500, "DONE"]];
+    assertMetAfter(3500, await afterWork(DONE, ...outputs));
+  });
+
   test("the prompt at which an editor is slow to show a line is not the next prompt", async () => {
     const outputs = [[3500, `${ECHO}\r\n`], [5000, "DONE\r\nps> "]];
     assertMetAfter(5000, await afterWork({ regex: "^ps>$" }, ...outputs));

@@ -1,17 +1,16 @@
 import type { InputState } from "../../ports/pseudoconsole.ts";
 import type { Screen } from "../../screen/screen.ts";
-import {
-  type EchoOrigin,
-  isFaint,
-  PROMPT_END,
-  squeeze,
-  SqueezedText,
-  SUGGESTION_ROWS,
-} from "./echo.ts";
+import { type EchoOrigin, isFaint, squeeze, SqueezedText, SUGGESTION_ROWS } from "./echo.ts";
 import { headOf, tailOf } from "./line_ends.ts";
 import type { TextRange } from "./pattern.ts";
 import { ScreenText } from "./screen_text.ts";
-import { type EchoPlaces, isContinued, textBefore, TypingStart } from "./typing_start.ts";
+import {
+  type EchoPlaces,
+  isContinued,
+  isShellPrompt,
+  textBefore,
+  TypingStart,
+} from "./typing_start.ts";
 
 /** Text of this length is the echo wherever it shows. Shorter text has to follow a prompt. */
 const DISTINCT_LENGTH = 8;
@@ -293,9 +292,4 @@ export class TypedLine {
       earlier: [...this.#unseenBefore, ...entered].filter(Boolean).slice(-EARLIER_LINES),
     };
   }
-}
-
-/** A lone `>` also marks a search field, whose results come while the cursor stays in it. */
-function isShellPrompt(text: string): boolean {
-  return text.length > 1 && PROMPT_END.test(text.slice(-8));
 }

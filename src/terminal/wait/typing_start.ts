@@ -6,6 +6,7 @@ import {
   PROMPT_END,
   squeeze,
   type SqueezedText,
+  SUGGESTION_ROWS,
 } from "./echo.ts";
 import type { TextRange } from "./pattern.ts";
 import { ScreenText } from "./screen_text.ts";
@@ -95,7 +96,7 @@ export class TypingStart {
     }
     return copies.filter((copy) => {
       const { start } = copy;
-      if (start < from || this.#isSuggestion(page, copy)) return false;
+      if (start < from || this.#isSuggestion(page, copy, wanted)) return false;
       const before = textBefore(page, start);
       if (places.anywhere || PROMPT_END.test(before.slice(-8))) return true;
       if (start - page.lineAt(start).start === places.column) return true;
@@ -106,11 +107,16 @@ export class TypingStart {
   }
 
   /** Whether a line editor shows the copy only as a suggestion from its history. */
-  #isSuggestion(page: ScreenText, { start, end }: TextRange): boolean {
-    if (page.cursor.visible) return page.cursorOffset < end;
+  #isSuggestion(page: ScreenText, { start, end }: TextRange, wanted: string): boolean {
     // A list of suggestions marks its rows with `>`.
     const { row, index } = page.placeOf(start);
     const isListed = page.rows[row].slice(0, index).trim() === ">" && this.#origin.prompt !== ">";
+    if (page.cursor.visible) {
+      // An old console host may leave the cursor showing while the list is drawn.
+      const above = page.rows.slice(Math.max(row - SUGGESTION_ROWS, 0), row);
+      return page.cursorOffset < end ||
+        isListed && above.some((each) => showsStartOf(each, wanted));
+    }
     return this.#showsCursor && (isListed || isFaint(page.cellAt(end - 1)));
   }
 }
@@ -124,4 +130,20 @@ export function textBefore(page: ScreenText, offset: number): string {
 export function isContinued(page: ScreenText, offset: number): boolean {
   const { end } = page.lineAt(offset);
   return page.text[end - 1] === "\\" && end < page.text.length;
+}
+
+/** A lone `>` also marks a search field, whose results come while the cursor stays in it. */
+export function isShellPrompt(text: string): boolean {
+  return text.length > 1 && PROMPT_END.test(text.slice(-8));
+}
+
+/** Whether a row is a shell's prompt, followed by only the first characters of `wanted`. */
+function showsStartOf(row: string, wanted: string): boolean {
+  const text = squeeze(row);
+  for (let length = 1; length < wanted.length; length++) {
+    if (text.endsWith(wanted.slice(0, length)) && isShellPrompt(text.slice(0, -length))) {
+      return true;
+    }
+  }
+  return false;
 }
