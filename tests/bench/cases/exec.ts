@@ -21,7 +21,8 @@ export async function exec(bench) {
     (terminal) => terminal.close(),
   );
   await terminal.timeUntil(PROMPT);
-  const peers = drivers(bench.flags).filter(({ name }) => name === "tui-test")
+  // In cmd, tui-test does not report what a command printed.
+  const peers = drivers(bench.flags).filter(({ name }) => name === "tui-test" && shell !== "cmd")
     .map((kind) => bench.own(new Driver(kind, bench.path(""))));
   await Promise.allSettled(peers.map((peer) => peer.time("shell", shell)));
 

@@ -13,6 +13,8 @@ const WATCH_MS = 5000;
 const START_MS = 1000;
 
 export async function idleMemory(bench) {
+  // The first supervisor also fills Deno's module cache, and keeps the memory that this took.
+  await bench.flood(await bench.detached(), ["> "]);
   const empty = await observe("idle.js", () => startEmpty(bench));
   const fresh = await observe("__supervisor", () => startSupervisor(bench));
   const full = await observe("__supervisor", () => startSupervisor(bench));
