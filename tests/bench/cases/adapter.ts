@@ -28,7 +28,7 @@ export async function adapter(bench) {
   };
   const starts = { rounds: 2, targets: TARGETS.adapterStart };
 
-  // A first start also proves the size, which a process then remembers.
+  // A first start also loads the screen model and the bundled host.
   const first = async (kind) => {
     await using driver = new Driver(kind, bench.path(""));
     return await startAndStop(driver);
