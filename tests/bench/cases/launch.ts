@@ -26,20 +26,25 @@ export async function firstOutput(bench) {
 export async function resume(bench) {
   const shell = await bench.attached(bench.keepers[0], SMALL, { asShell: true });
   const app = await bench.detached();
-  const compare = (title, command, until, leave, targets) => {
+  const compare = (title, command, until, leave, { targets, ...others } = {}) => {
     const dure = () =>
       launch(bench, shell, [...UNCACHED_DURE, command, `${app.session.id}`], { until, leave });
-    return bench.compare(title, { empty: () => timeEmpty(shell), dure }, { rounds: 9, targets });
+    const samplers = { empty: () => timeEmpty(shell), ...others, dure };
+    return bench.compare(title, samplers, { rounds: 9, targets });
   };
   const detach = () => app.session.detach();
+  // The least that a resume can take: Deno's start, and the same lines printed on a bare console.
+  const floor = async () => await timeEmpty(shell) + await timePrinting(shell);
 
   const prompt = await bench.flood(app, ["> "]);
   await compare("resume, no history", "resume", prompt, detach);
   let last;
   for (const kind of ["long lines", "colour"]) {
-    last = await bench.flood(app, bench.history(kind));
+    const writes = bench.history(kind);
+    last = await bench.flood(app, writes);
+    await shell.puppet.order("load", bench.file(JSON.stringify(writes)));
     const title = `resume, full history of ${kind}, to the last cell`;
-    await compare(title, "resume", last, detach, TARGETS.resume);
+    await compare(title, "resume", last, detach, { targets: TARGETS.resume, floor });
   }
   await compare("watch, to the last cell", "watch", last, () => shell.terminal.type("\x03"));
 }
@@ -57,4 +62,12 @@ export async function launch(bench, { puppet, terminal }, command, { until, leav
 
 function timeEmpty({ puppet }) {
   return timed(() => puppet.order("run", likeDure("empty.js")));
+}
+
+async function timePrinting({ puppet, terminal }) {
+  const signal = puppet.signals();
+  let done;
+  const ms = await terminal.timeUntil(signal, () => done = puppet.order("flood", signal));
+  await done;
+  return ms;
 }
