@@ -15,6 +15,14 @@ const STYLES = {
   "large writes": { amount: { bytes: 2_000_000 }, cut: largeWrites },
 };
 
+/** Prints what the puppet has loaded, and times it until the terminal has `signal`. */
+export async function timeFlood({ puppet, terminal }, signal = puppet.signals()) {
+  let done;
+  const ms = await terminal.timeUntil(signal, () => done = puppet.order("flood", signal));
+  await done;
+  return ms;
+}
+
 /** Until the terminal has the last character. */
 export async function attachedFloods(
   bench,
@@ -28,10 +36,8 @@ export async function attachedFloods(
   ) => {
     const signal = puppet.signals();
     const recorded = terminal.record();
-    let done;
-    const ms = await terminal.timeUntil(signal, () => done = puppet.order("flood", signal));
+    const ms = await timeFlood({ puppet, terminal }, signal);
     const output = asPrinted(recorded());
-    await done;
     if (relaysAll && (skipsHost || terminal.hostForwardsAll) && !output.includes(text + signal)) {
       throw new Error(`Output was lost or changed: ${firstDifference(text + signal, output)}`);
     }

@@ -5,6 +5,7 @@ import { SMALL } from "../bench.ts";
 import { appCommand, likeDure, UNCACHED_DURE } from "../contenders.ts";
 import { each, timed } from "../measure.ts";
 import { TARGETS } from "../targets.ts";
+import { timeFlood } from "./floods.ts";
 
 const CLEAR = "\x1b[H\x1b[2J";
 
@@ -34,7 +35,7 @@ export async function resume(bench) {
   };
   const detach = () => app.session.detach();
   // The least that a resume can take: Deno's start, and the same lines printed on a bare console.
-  const floor = async () => await timeEmpty(shell) + await timePrinting(shell);
+  const floor = async () => await timeEmpty(shell) + await timeFlood(shell);
 
   const prompt = await bench.flood(app, ["> "]);
   await compare("resume, no history", "resume", prompt, detach);
@@ -62,12 +63,4 @@ export async function launch(bench, { puppet, terminal }, command, { until, leav
 
 function timeEmpty({ puppet }) {
   return timed(() => puppet.order("run", likeDure("empty.js")));
-}
-
-async function timePrinting({ puppet, terminal }) {
-  const signal = puppet.signals();
-  let done;
-  const ms = await terminal.timeUntil(signal, () => done = puppet.order("flood", signal));
-  await done;
-  return ms;
 }
